@@ -1,0 +1,1 @@
+"""A bi-temporal knowledge graph: text in, answers as of any time out."""

@@ -1,0 +1,1 @@
+"""The write side: the queue worker, entity links and the write transaction."""

@@ -1,0 +1,1 @@
+"""Thin layers over `Memory`: the command line, REST, MCP and notebooks."""

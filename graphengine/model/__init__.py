@@ -1,0 +1,1 @@
+"""The records and the pure rules over them. No I/O, no clock and no language models."""

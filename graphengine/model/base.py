@@ -1,0 +1,32 @@
+"""What all records share."""
+
+import hashlib
+from datetime import datetime
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Record(BaseModel):
+    """An immutable value. Schemas are built on first use, which keeps start-up short."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Versioned(Record):
+    """A record that is believed over `[recorded_at, expired_at)` in system time."""
+
+    recorded_at: datetime
+    expired_at: datetime | None = None
+
+    def is_known_at(self, moment: datetime | None) -> bool:
+        """Whether it is believed at that system time. `None` means the latest."""
+        if moment is None:
+            return self.expired_at is None
+        return self.recorded_at <= moment and (self.expired_at is None or moment < self.expired_at)
+
+
+def digest(*parts: object) -> str:
+    """A stable id for the parts. Stores hold these ids, so the recipe must never change."""
+    texts = ("\x00" if part is None else str(part) for part in parts)
+    joined = "".join(f"{len(text)}:{text}" for text in texts)
+    return hashlib.blake2b(joined.encode("utf-8", "surrogatepass"), digest_size=10).hexdigest()

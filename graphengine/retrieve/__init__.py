@@ -1,0 +1,1 @@
+"""The read side: listings, search, answers and prompt context."""
