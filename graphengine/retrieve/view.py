@@ -1,0 +1,135 @@
+"""One space, as one read sees it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from graphengine.errors import AmbiguousNameError
+from graphengine.model.claims import Mention
+from graphengine.model.facts import Entity, Link
+from graphengine.model.names import caller_key, name_key, short_key
+from graphengine.model.periods import Period
+from graphengine.model.rules import Rules
+from graphengine.stores.protocol import SpaceReader
+
+SELF_REFERENCE = re.compile(r"\b(?:the user|i(?:'?m|'?ve|'d)?|me|my|mine|myself)\b", re.IGNORECASE)
+_WORD = re.compile(r"[^\s,;:!?\"“”()]+?(?=(?:['’]s?)?[.]?(?:[\s,;:!?\"“”()]|$))")
+_LONGEST_NAME, _MOST_WORDS = 12, 100
+
+
+class Named(NamedTuple):
+    """An entity that a text names, and where."""
+
+    entity_id: str
+    name: str
+    type: str
+    span: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class View:
+    """`as_of` is only set if the caller gave it. `now` is in the caller's or the space's zone."""
+
+    space: SpaceReader
+    rules: Rules
+    now: datetime
+    as_of: Period | None = None
+    known_at: datetime | None = None
+
+    @property
+    def valid(self) -> Period:
+        """The valid time that facts are read at."""
+        return self.as_of or Period.instant(self.now)
+
+    def entities(self, entity_ids: Iterable[str]) -> list[Entity]:
+        """Those that exist, in the order given."""
+        groups: dict[str, list[Link]] = {entity_id: [] for entity_id in entity_ids}
+        for link in self.space.links(entity_ids=list(groups), known_at=self.known_at):
+            groups[link.entity_id].append(link)
+        return [
+            Entity(
+                id=entity_id,
+                space=self.space.name,
+                name=links[0].entity_name,
+                type=links[0].entity_type,
+                key=min((link.mention.key for link in links if link.mention.key), default=None),
+                aliases=tuple(sorted({k.mention.name for k in links} - {links[0].entity_name})),
+            )
+            for entity_id, links in groups.items()
+            if links
+        ]
+
+    def entity_id(self, name_or_id: str) -> str | None:
+        """The entity that an argument means: by id, caller's key, name or short name."""
+        if re.fullmatch(r"[0-9a-f]{20}", name_or_id) and self.entities([name_or_id]):
+            return name_or_id
+        keys = [caller_key(name_or_id), name_key(name_or_id), short_key(name_or_id)]
+        links = self.space.links(keys=keys, known_at=self.known_at)
+        for key in keys:
+            found = {link.entity_id: link for link in links if key in link.keys}
+            if len(found) > 1:
+                options = "; ".join(
+                    f"{link.entity_name} ({link.mention.key or link.entity_type or 'no type'}, "
+                    f"id {entity_id})"
+                    for entity_id, link in sorted(found.items())[:20]
+                )
+                raise AmbiguousNameError(f"{name_or_id!r} could be: {options}. Pass one's id.")
+            if found:
+                return next(iter(found))
+        if name_or_id.casefold() in ("user", "the user") and len(users := self.users()) == 1:
+            return self.entity_of(users[0])
+        return None
+
+    def entity_of(self, mention: Mention) -> str | None:
+        key = caller_key(mention.key) if mention.key else name_key(mention.name)
+        links = self.space.links(keys=[key], known_at=self.known_at)
+        links.sort(key=lambda link: (link.mention != mention, link.mention.type != mention.type))
+        return links[0].entity_id if links else None
+
+    def users(self, speaker: str | None = None) -> list[Mention]:
+        """Who "I" could be: `speaker` (a name or a speaker id), or else all with the role user."""
+        everyone = self.space.speakers(self.known_at)
+        if speaker is None:
+            found = [one for one in everyone if one.role == "user"]
+        else:
+            found = [one for one in everyone if speaker in (one.name, one.key)]
+            if not found:
+                return [Mention(name=speaker, type="person")]
+        people = {one.key or one.name: one for one in found}.values()
+        return [Mention(name=one.name, type="person", key=one.key) for one in people]
+
+    def named_in(self, text: str) -> list[Named]:
+        """The entities that the text names, left to right. A longer name hides those inside it."""
+        words = [match.span() for match in _WORD.finditer(text)][:_MOST_WORDS]
+        spans: dict[str, list[tuple[int, int]]] = {}
+        for index, (start, _) in enumerate(words):
+            for _, end in words[index : index + _LONGEST_NAME]:
+                spans.setdefault(name_key(text[start:end]), []).append((start, end))
+            spans.setdefault(short_key(text[slice(*words[index])]), []).append(words[index])
+        found = {
+            Named(link.entity_id, link.entity_name, link.entity_type, span): key == link.keys[0]
+            for link in self.space.links(keys=list(spans), known_at=self.known_at)
+            for key in reversed(link.keys)
+            for span in spans.get(key, ())
+        }
+        exact = {named.span for named, is_exact in found.items() if is_exact}
+        exact |= {named.span for named in found if named.span not in exact and _alone(named, found)}
+        return sorted(
+            (
+                named
+                for named, is_exact in found.items()
+                if (is_exact or _alone(named, found))
+                and not any(_inside(named.span, other) for other in exact)
+            ),
+            key=lambda named: (named.span, named.entity_id),
+        )
+
+
+def _alone(named: Named, everything: Iterable[Named]) -> bool:
+    return all(one.entity_id == named.entity_id for one in everything if one.span == named.span)
+
+
+def _inside(inner: tuple[int, int], outer: tuple[int, int]) -> bool:
+    return inner != outer and outer[0] <= inner[0] and inner[1] <= outer[1]
