@@ -1,0 +1,7 @@
+"""Time phrases in English text, and time arguments."""
+
+from graphengine.language.times.arguments import find_period, parse_time
+from graphengine.language.times.find import find_phrases
+from graphengine.language.times.phrase import PhraseKind, Tense, TimePhrase
+
+__all__ = ["PhraseKind", "Tense", "TimePhrase", "find_period", "find_phrases", "parse_time"]
