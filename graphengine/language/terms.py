@@ -64,3 +64,6 @@ def _words(text: str) -> list[str]:
 def _stem(word: str) -> str:
     with _stemmer_lock:
         return str(_stemmer.stemWord(BASE_FORMS.get(word, word))) or word
+
+
+STOP_TERMS = frozenset(map(_stem, STOP_WORDS))

@@ -1,0 +1,201 @@
+"""What speaks for a passage. Each signal is one number for each candidate, mostly from 0 to 1."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from rank_bm25 import BM25Okapi
+
+from graphengine.language.terms import terms
+from graphengine.language.times import find_phrases
+from graphengine.model.periods import Period
+from graphengine.retrieve.search.legs import SITTING, TOLD_WITHIN
+from graphengine.retrieve.search.pool import Candidate
+from graphengine.retrieve.search.query import Query
+
+Column = NDArray[np.float64]
+Signals = dict[str, Column]
+# How much of a term's worth carries over from the passage so many places away.
+_CARRIED = {-3: 0.5, -2: 0.65, -1: 0.8, 1: 0.7, 2: 0.5}
+_ORDINARY = 50  # the cosine at this rank is what an unrelated passage gets
+_SENTENCE = re.compile(r"[^.!?\n]+[.!?\n]*")
+_PROPER_NOUN = re.compile(r"(?<=[a-z] )[\"“]?[A-Z]\w")
+_OWN_DOING = re.compile(
+    r"\b(?:I|[iw]e?|We)(?:['’]ve)? (?:just |recently |also |finally |even )?"
+    r"(?:\w+ed|went|got|took|had|made|met|saw|bought|been)\b"
+)
+_TIME_TERMS = frozenset(
+    terms(
+        "yesterday today tonight tomorrow ago recently since week weekend month year monday "
+        "tuesday wednesday thursday friday saturday sunday january february march april june july "
+        "august september october november december spring summer autumn winter"
+    )
+)
+_TIME_CUE = re.compile(r"\b(?:(?:19|20)\d\d|last night|other day|this morning|May|just \w+ed)\b")
+
+
+class Table:
+    """The candidates as columns. The extra last row stands for a neighbour that is not there."""
+
+    def __init__(self, candidates: Sequence[Candidate]) -> None:
+        self.candidates = candidates
+        self.texts = [one.text for one in candidates]
+        size, index = len(candidates), {one: row for row, one in enumerate(candidates)}
+        before = np.array(
+            [index[one.before] if one.before else size for one in candidates] + [size]
+        )
+        after = np.array([index[one.after] if one.after else size for one in candidates] + [size])
+        self._away = {-1: before, 1: after, -2: before[before], 2: after[after]}
+        self._away |= {-3: before[self._away[-2]], 3: after[self._away[2]]}
+        self.questions = [
+            "".join(s for s in _SENTENCE.findall(text) if "?" in s) if "?" in text else ""
+            for text in self.texts
+        ]
+
+    def at(self, places: int, values: Column) -> Column:
+        """Each candidate's neighbour's values, or zeros."""
+        padded = np.concatenate([values, np.zeros_like(values[:1])])
+        return padded[self._away[places][:-1]]
+
+    def around(self, values: Column) -> Column:
+        return np.maximum.reduce([values, *(self.at(places, values) for places in self._away)])
+
+    def in_sitting(self, values: Column) -> Column:
+        """The highest of the values in each candidate's conversation."""
+        episodes = [one.episode for one in self.candidates]
+        keys = [(one.space, one.thread or "", one.at.timestamp()) for one in episodes]
+        order = sorted(range(len(keys)), key=keys.__getitem__)
+        sitting = np.zeros(len(keys), int)
+        for a, b in pairwise(order):
+            apart = keys[a][:2] != keys[b][:2] or keys[b][2] - keys[a][2] > SITTING.total_seconds()
+            sitting[b] = sitting[a] + apart
+        best = np.zeros(len(keys))
+        np.maximum.at(best, sitting, values)
+        return best[sitting]
+
+
+def wording(table: Table, query: Query) -> Signals:
+    """The query's words in the passage, in the turns around it, and in the question before it."""
+    wanted, candidates = list(query.weights), table.candidates
+    held = np.array([[term in one.term_set for term in wanted] for one in candidates], float)
+    if not held.any():
+        return {}
+    share = np.array(list(query.weights.values())) / sum(query.weights.values())
+    # Only the query's terms and the lengths matter, so the rest of each passage is one filler.
+    index = BM25Okapi([[t for t in one.chunk.terms if t in query.weights] for one in candidates])
+    index.doc_len = [len(one.chunk.terms) for one in candidates]
+    index.idf, index.avgdl, index.k1, index.b = query.weights, np.mean(index.doc_len), 1.2, 0.4
+    bm25 = index.get_scores(wanted)
+    bm25 /= bm25.max()
+    asked = np.zeros_like(held)
+    for row, question in enumerate(table.questions):
+        if question and candidates[row].after and held[row].any():
+            asked[row] = np.isin(wanted, terms(question))
+    carried = np.maximum.reduce([held, *(table.at(n, held) * k for n, k in _CARRIED.items())])
+    whole, matches = f" {' '.join(terms(query.text))} ", held.sum(axis=1)
+    return {
+        "bm25": bm25,
+        "carried_terms": carried @ share,
+        "terms_around": table.around(held) @ share,
+        "sitting_bm25": table.in_sitting(bm25),
+        "answers_terms": table.at(-1, asked) @ share,
+        "word_order": np.array(
+            [_in_order(c, wanted) if n > 1 else 0 for c, n in zip(candidates, matches, strict=True)]
+        ),
+        "verbatim": np.array(
+            [
+                n == len(wanted) and whole in f" {' '.join(c.chunk.terms)} "
+                for c, n in zip(candidates, matches, strict=True)
+            ],
+            float,
+        ),
+    }
+
+
+def meaning(table: Table) -> Signals:
+    """The cosine to the query, of the passage and of those around it."""
+    known = sorted(one.cosine for one in table.candidates if one.cosine is not None)
+    if not known:
+        return {}
+    ordinary = known[-min(_ORDINARY, len(known))]
+    cosine = np.array([ordinary if c.cosine is None else c.cosine for c in table.candidates])
+    lead = np.maximum(cosine - ordinary, 0)
+    asks = np.array([bool(question) for question in table.questions])
+    return {
+        "cosine": cosine - ordinary,
+        "cosine_lead": lead,
+        "cosine_around": table.around(lead),
+        "answers_cosine": table.at(-1, lead * asks),
+    }
+
+
+def people(table: Table, query: Query) -> Signals:
+    """Whether it is by or about the person asked about. With two, the first counts for more."""
+    groups = query.speakers or ((frozenset([query.asker.name]),) if query.asker else ())
+    if not groups:
+        return {}
+    own = np.array([one.episode.speaker in groups[0] for one in table.candidates], float)
+    if len(query.speakers) > 1:
+        return {"first_speaker": own}
+    # A name that a word follows is talked about. One before punctuation is only addressed.
+    names = "|".join(re.escape(name.partition(" ")[0]) for name in sorted(groups[0]))
+    talked_about = re.compile(rf"\b(?:{names})(?:['’]s| (?!I\b)\w)", re.IGNORECASE)
+    about = np.array([bool(talked_about.search(text)) for text in table.texts])
+    return {"speaker" if query.speakers else "asker": np.maximum(own, about)}
+
+
+def substance(table: Table) -> Signals:
+    """Whether it tells something, rather than asks or chats."""
+    lengths = np.array([len(text) for text in table.texts])
+    return {
+        "asks": np.array([len(question) for question in table.questions]) / lengths,
+        "names": np.log1p([min(len(_PROPER_NOUN.findall(text)), 3) for text in table.texts]),
+        "own_doing": np.log1p([min(len(_OWN_DOING.findall(text)), 3) for text in table.texts]),
+    }
+
+
+def timing(table: Table, query: Query) -> Signals:
+    """The query's period against when it was said and when it happened; dates, for "when?"."""
+    if not (query.asks_when or query.period):
+        return {}
+    dated = [
+        not _TIME_TERMS.isdisjoint(one.term_set) or bool(_TIME_CUE.search(text))
+        for one, text in zip(table.candidates, table.texts, strict=True)
+    ]
+    signals = {"dated": np.array(dated, float)} if query.asks_when else {}
+    if query.period:
+        start, end = query.period.bounds
+        said = np.array([one.episode.at.timestamp() for one in table.candidates]) * 1e6
+        late = np.maximum(said - end, 0) / (TOLD_WITHIN.total_seconds() * 1e6)
+        signals["said_then"] = (said >= start) * np.exp(-late)
+        signals["happened_then"] = np.array(
+            [
+                one.happened or (is_dated and _tells_of(one, query.period))
+                for one, is_dated in zip(table.candidates, dated, strict=True)
+            ],
+            float,
+        )
+    return signals
+
+
+def _in_order(candidate: Candidate, wanted: Sequence[str]) -> float:
+    """The share of the query's terms that the next one follows closely, as in the query."""
+    following, held = dict(pairwise(wanted)), candidate.chunk.terms
+    pairs = {
+        t for i, t in enumerate(held) if t in following and following[t] in held[i + 1 : i + 4]
+    }
+    return len(pairs) / len(wanted)
+
+
+def _tells_of(candidate: Candidate, period: Period) -> bool:
+    """Whether a time phrase in it overlaps the period, and is not far vaguer."""
+    start, end = period.bounds
+    longest = max(4 * (end - start), TOLD_WITHIN.total_seconds() * 1e6)
+    return any(
+        period.overlaps(told.start, told.end) and told.bounds[1] - told.bounds[0] <= longest
+        for phrase in find_phrases(candidate.text, candidate.episode.at)
+        for told in (phrase.first, phrase.last)
+        if told
+    )
