@@ -66,7 +66,7 @@ def _add_names(grammar: Grammar) -> None:
 
     add("QUARTER_NUMBER", "q &glued $#1", int)
     add("QUARTER_NUMBER", "$#1 &glued q", int)
-    add("QUARTER_NUMBER", "the? ORDINAL quarter", int)
+    add("QUARTER_NUMBER", "the? ORDINAL -? quarter", int)
     add("QUARTER", "QUARTER_NUMBER", lambda n: yearly(3 * n - 2, "quarter") if 0 < n < 5 else None)
     add("HALF", "h &glued $#1", _half)
     add("HALF", "$#1 &glued h", _half)
@@ -114,6 +114,7 @@ def _add_numeric_dates(grammar: Grammar) -> None:
         add("DATE", f"&unlabelled YEAR {mark} DIGITS {mark} DIGITS", date_of)
     add("DATE", "YEAR $#2 $#2", lambda year, month, day: date_of(year, int(month), int(day)))
     add("DATE", "&cued $#8", _compact)
+    add("DATE", "YEAR -? w DIGITS - $#1", _iso_weekday)
     add("DATE", "&unlabelled DIGITS . DIGITS . YEAR", _dotted)
     add("DATE", "&cued $#2 . $#2 . SHORT_YEAR", lambda d, m, y: date_of(y, int(m), int(d)))
     for mark in "-/":
@@ -125,6 +126,10 @@ def _add_numeric_dates(grammar: Grammar) -> None:
 def _compact(digits: str) -> When | None:
     year = int(digits[:4])
     return date_of(year, int(digits[4:6]), int(digits[6:])) if 1900 < year < 2100 else None
+
+
+def _iso_weekday(year: int, week: int, day: str) -> When | None:
+    return fixed(lambda: starting(datetime.fromisocalendar(year, week, int(day)), "day"))
 
 
 def _dotted(day: int, month: int, year: int) -> When | None:
@@ -157,10 +162,11 @@ def _add_longer_units(grammar: Grammar) -> None:
         return in_year(when, year)
 
     add("NAMED_MONTH", "MONTH_DOT ,|-|/|of|in? SURE_YEAR &uncounted", month_of)
+    add("NAMED_MONTH", "&cued MONTH $#3 &ends_clause", lambda m, year: month_of(m, int(year)))
     add("NAMED_MONTH", "MONTH of SHORT_YEAR &uncounted", month_of)
-    add("NAMED_MONTH", "&not_amount YEAR ,|-|/? MONTH", lambda year, month: month_of(month, year))
-    add("NAMED_MONTH", "&unlabelled YEAR -|/ &glued $#2", lambda y, m: month_of(int(m), y))
-    add("NAMED_MONTH", "&unlabelled DIGITS /|- &glued YEAR &uncounted", month_of)
+    add("NAMED_MONTH", "&not_amount YEAR -|/? MONTH", lambda year, month: month_of(month, year))
+    add("NAMED_MONTH", "&not_id YEAR -|/ &glued $#2", lambda y, m: month_of(int(m), y))
+    add("NAMED_MONTH", "&not_id DIGITS /|- &glued YEAR &uncounted", month_of)
 
     add("PART_OF_YEAR", "QUARTER")
     add("PART_OF_YEAR", "HALF")

@@ -18,15 +18,16 @@ from graphengine.model.periods import Period
 ANCHORS = frozenset().union(
     words.MONTHS,
     words.WEEKDAYS,
+    words.PLURALS,
     words.SEASON_STARTS,
     words.UNIT_WORDS,
     words.DECADES,
     "|".join([*words.DAYS_FROM_TODAY, words.DAY_PARTS]).split("|"),
     words.word_set(
         """#4 #8 / st nd rd th q h w cw kw cy fy ad ce now here immediately immediate nite weekend
-        weekends wknd fortnight fortnights summers winters springs autumns thousand hundred nineteen
-        eighteen twenty first second third eow eom eoq eoy eod ytd christmas xmas easter thanksgiving
-        halloween nye hogmanay juneteenth pentecost gras valentine"""
+        wknd fortnight fortnights thousand hundred nineteen eighteen twenty first second third eow
+        eom eoq eoy eod ytd christmas xmas easter thanksgiving halloween nye hogmanay juneteenth
+        pentecost gras valentine valentines michaelmas am"""
     ),
 )
 LEAD = 8

@@ -8,9 +8,10 @@ from graphengine.language.times.when import When, every
 
 # Month and day.
 FIXED = {
-    "new year|years '? s? day?": (1, 1),
+    "new year|years|yr '? s? day?": (1, 1),
     "st|saint? .? valentine|valentines '? s? day": (2, 14),
     "valentine ' s": (2, 14),
+    "valentines": (2, 14),
     "international? women|womens '? s? day": (3, 8),
     "st|saint .? patrick|patricks|paddy '? s? day": (3, 17),
     "april fool|fools '? s? day?": (4, 1),
@@ -21,8 +22,10 @@ FIXED = {
     "canada day": (7, 1),
     "us|american? independence day": (7, 4),
     "bastille day": (7, 14),
+    "michaelmas": (9, 29),
     "halloween": (10, 31),
     "all saints '? day": (11, 1),
+    "bonfire night": (11, 5),
     "veterans|remembrance|armistice '? day": (11, 11),
     "christmas|xmas eve": (12, 24),
     "christmas|xmas day?": (12, 25),

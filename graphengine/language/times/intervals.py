@@ -1,6 +1,8 @@
 """Rules for whole phrases: a time with its preposition, a range or a duration."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from graphengine.language.times.dates import (
@@ -13,7 +15,7 @@ from graphengine.language.times.dates import (
 )
 from graphengine.language.times.numbers import Length
 from graphengine.language.times.parser import Grammar
-from graphengine.language.times.phrase import PhraseKind
+from graphengine.language.times.phrase import PhraseKind, Tense
 from graphengine.language.times.relative import NOW, TODAY, counted, offset
 from graphengine.language.times.stretches import PRECISION_OF, Stretch, containing, shift
 from graphengine.language.times.when import Clock, When, units_away
@@ -21,14 +23,12 @@ from graphengine.model.periods import TICK
 
 TO = "-|to|until|till|til|through|thru"
 PREPOSITIONS: dict[str, PhraseKind] = {
-    "back|sometime? in|on|at|during|around|throughout|over": "at",
+    "sometime? in|on|at|during|around|throughout|over": "at",
     "circa|sometime": "at",
     "in|on or? around|about": "at",
     "from": "since",
-    "as of|from|at": "since",
-    "starting|beginning|commencing|effective from|on|in|at|with?": "since",
-    "effective as of": "since",
-    "with effect from": "since",
+    "starting|beginning|commencing from|on|in|at|with?": "since",
+    "backdated to": "since",
     "on|in or after": "since",
     "no|not earlier than": "since",
     "not before": "since",
@@ -74,11 +74,11 @@ class Meaning(NamedTuple):
 
 
 def add_rules(grammar: Grammar) -> None:
+    _add_durations(grammar)
     _add_ranges(grammar)
     _add_bounds(grammar)
     # After the single times, so that Sep-23-2020 is a day and not a range.
     grammar.add("PHRASE", "from|between|in|on|during|for? RANGE")
-    _add_durations(grammar)
 
 
 def single(kind: PhraseKind, when: When) -> Meaning:
@@ -95,7 +95,9 @@ def _add_bounds(grammar: Grammar) -> None:
     add = grammar.add
     grammar.add_table("PREPOSITION", PREPOSITIONS)
     grammar.add_table("POSTPOSITION", POSTPOSITIONS)
-    add("PHRASE", "in the new year", lambda: single("at", units_away(1, "year").map(_early)))
+    add("PHRASE", "as of|from|at POINT", lambda when: _leaning(when, "present", 2))
+    for effective in ("effective from|on|in|at?", "effective as of", "with effect from"):
+        add("PHRASE", f"{effective} POINT", lambda when: _leaning(when, "past", 5))
     add("PHRASE", "PREPOSITION? POINT POSTPOSITION", lambda _, when, kind: single(kind, when))
     add("PHRASE", "&not_amount YEAR POSTPOSITION", _year_and_beyond)
     add("PHRASE", "from POINT on &ends_phrase", lambda when: single("since", when))
@@ -120,8 +122,19 @@ def _add_bounds(grammar: Grammar) -> None:
     add("PHRASE", "up? until|till now", lambda: single("until", NOW))
 
 
-def _early(stretch: Stretch) -> Stretch:
-    return stretch.part("start")
+def _leaning(when: When, tense: Tense, bias: int) -> Meaning:
+    """A start that, in this tense, looks back unless the next such date is `bias` times nearer.
+
+    "She was appointed with effect from 1 June" can be said in May.
+    """
+
+    def resolve(clock: Clock) -> Stretch:
+        if clock.tense != tense:
+            return when.resolve(clock)
+        past, future = when.resolve(clock.facing("past")), when.resolve(clock.facing("future"))
+        return future if (future.start - clock.now) * bias < clock.now - past.start else past
+
+    return single("since", When(resolve))
 
 
 def _year_and_beyond(year: int, kind: PhraseKind) -> Meaning | None:
@@ -161,8 +174,9 @@ def _add_ranges(grammar: Grammar) -> None:
     add("RANGE", f"the? DAY {TO} the? DAY of? MONTH_DOT ,? SURE_YEAR?", _days_before_month)
     add("RANGE", "the? &not_amount YEAR -|/ $#2 &uncounted $season?", _short_years)
     add("RANGE", "the? &not_amount YEAR -|/ YEAR &uncounted season?", _years)
-    add("RANGE", f"END {TO} END &range_ends", _range)
+    add("RANGE", f"END {TO} END &range_ends season|seasons?", _range)
     add("RANGE", f"the? NTH {TO} CALENDAR_DAY", lambda day, end: _range(monthly(day), end))
+    add("PHRASE", "in|during|through|throughout END and END &range_ends", _pair)
     add("PHRASE", "between END and END &range_ends", _range)
     add("PHRASE", "between the? DAY and the? DAY of? MONTH_DOT ,? SURE_YEAR?", _days_before_month)
     add("PHRASE", "between MONTH_DOT DAY and DAY ,? SURE_YEAR?", _days_of_month)
@@ -189,6 +203,16 @@ def _range(first: When | None, last: When | None) -> Meaning | None:
         return start, end
 
     return Meaning("range", units)
+
+
+def _pair(first: When, last: When) -> Meaning | None:
+    """Two units are a range only if they touch: "in July and August", not "in 2004 and 2010"."""
+    meaning = _range(first, last)
+    any_day = Clock(datetime(2000, 1, 1), UTC, "past")
+    with suppress(ValueError, OverflowError):
+        if meaning and (units := meaning.units(any_day))[0].end == units[1].start:
+            return meaning
+    return None
 
 
 def _is_shorter(unit: str, other: str) -> bool:
@@ -224,17 +248,22 @@ def _add_durations(grammar: Grammar) -> None:
     add = grammar.add
     add("FOR_LENGTH", "ROUGH_LENGTH")
     add("FOR_LENGTH", "more|less than LENGTH", lambda length: length._replace(vague=True))
+    add("FOR_LENGTH", "going on LENGTH", lambda length: length._replace(vague=True))
     add("FOR_LENGTH", "at least LENGTH", lambda length: length._replace(vague=True))
     add("PHRASE", "for FOR_LENGTH from|starting|beginning from|on|in? POINT", _lasting)
-    add("PHRASE", "LENGTH starting|beginning from|on|in? POINT", _lasting)
+    add("PHRASE", "&not_value LENGTH starting|beginning from|on|in? POINT", _lasting)
     add("PHRASE", "from|starting|beginning on? POINT ,? for LENGTH", lambda a, n: _lasting(n, a))
     add("PHRASE", "for another? FOR_LENGTH &not_age now|already?", _duration)
-    add("PHRASE", "FOR_LENGTH now|already", _duration)
+    add("PHRASE", "&not_value FOR_LENGTH now|already", _duration)
     add("PHRASE", "&after_been FOR_LENGTH &not_age", _duration)
-    add("PHRASE", "after FOR_LENGTH &not_age", _duration)
+    add("PHRASE", "after|since FOR_LENGTH &not_age", _duration)
     add("RECENT", "the|these? last|past|previous LENGTH &not_of")
-    add("RECENT", "the past UNIT", lambda unit: Length(1, unit))
+    add("RECENT", "the|this? past UNIT", lambda unit: Length(1, unit))
     add("COMING", "the? next|coming|upcoming LENGTH")
+    add("COMING", "the? next fortnight", lambda: Length(2, "week"))
+    add("LAST_UNIT", "the last $week|month|year &not_of", lambda unit: Length(1, unit))
+    add("PHRASE", "for LAST_UNIT", _duration)
+    add("PHRASE", "in|over|within LAST_UNIT", lambda length: _window(length, -1))
     add("PHRASE", "for RECENT", _duration)
     add("PHRASE", "in|over|during|within? RECENT", lambda length: _window(length, -1))
     add("PHRASE", "in|over|during|within|for? COMING", lambda length: _window(length, 1))

@@ -106,8 +106,16 @@ def _add_clock_times(grammar: Grammar) -> None:
     add("OFFSET", "$+|- &glued $#4", lambda sign, n: _minutes(sign, int(n[:2]), int(n[2:])))
     add("OFFSET", "utc|gmt $+|- DIGITS SIXTIETHS?", _minutes)
     add("OFFSET", "$+ DIGITS SIXTIETHS", _minutes)
+    add("FRACTION", ". &glued $#1|#2|#3|#6|#9")
+    add("ISO_OFFSET", "$- DIGITS SIXTIETHS", _minutes)
+    add("ISO_OFFSET", "OFFSET")
     add("TIME", "WALL_TIME")
-    add("TIME", "WALL_TIME OFFSET", lambda at, n: at.replace(tzinfo=timezone(timedelta(minutes=n))))
+    add("TIME", "t WALL_TIME FRACTION? ISO_OFFSET?", lambda at, _, offset: _at_offset(at, offset))
+    add("TIME", "WALL_TIME OFFSET", _at_offset)
+
+
+def _at_offset(at: time, minutes: int | None) -> time:
+    return at if minutes is None else at.replace(tzinfo=timezone(timedelta(minutes=minutes)))
 
 
 def _time(hour: int, minute: int, second: int | None, half: int | None) -> time | None:
@@ -117,4 +125,6 @@ def _time(hour: int, minute: int, second: int | None, half: int | None) -> time 
 
 
 def _minutes(sign: str, hours: int, minutes: int | None) -> int | None:
-    return int(f"{sign}{hours * 60 + (minutes or 0)}") if hours <= 14 else None
+    return (
+        int(f"{sign}{hours * 60 + (minutes or 0)}") if hours <= 14 and (minutes or 0) < 60 else None
+    )

@@ -20,7 +20,8 @@ from graphengine.language.times.when import Clock, When, units_away
 
 NOW = When(lambda clock: instant(clock.now))
 TODAY = units_away(0, "day")
-STEPS = {"last|previous|prior|past": -1, "this past|last": -1, "this|current": 0, "next|nxt": 1}
+NEW_YEAR = yearly(1)
+STEPS = {"last|previous|prior": -1, "this past|last": -1, "this|current": 0, "next|nxt": 1}
 COMING = "this|the? coming|upcoming"
 PART_NAMES = {
     "early|earlier in|on? -?": "early",
@@ -44,7 +45,7 @@ def _add_steps(grammar: Grammar) -> None:
     grammar.add_table("STEP", STEPS)
     add("LONG_UNIT", "$week|wk|month|mth|quarter|qtr|year|yr|decade|century", _unit_named)
     add("LONG_UNIT", "calendar|fiscal|financial year", lambda: "year")
-    add("STEPPED", "&undetermined the? STEP LONG_UNIT", units_away)
+    add("STEPPED", "&undetermined &counts_from_now the? STEP LONG_UNIT", units_away)
     add("STEPPED", f"{COMING} LONG_UNIT", lambda unit: units_away(1, unit))
     add("STEPPED", "the? LONG_UNIT after next", lambda unit: units_away(2, unit))
     add("STEPPED", "the? LONG_UNIT before last", lambda unit: units_away(-2, unit))
@@ -58,16 +59,21 @@ def _add_steps(grammar: Grammar) -> None:
     add("STEPPED", f"{COMING} RECURRING", lambda when: _occurrence(when, 1))
     add("STEPPED", "the? RECURRING before last", lambda when: _occurrence(when, -2))
     add("STEPPED", "the? RECURRING after next", lambda when: _occurrence(when, 2))
-    add("STEPPED", "NUMBER weekends ago|back", lambda count: _occurrence(WEEKEND, -count))
-    add("STEPPED", "NUMBER $summers|winters|springs|autumns ago|back", _seasons_ago)
+    add("STEPPED", "the past RECURRING", lambda when: _occurrence(when, -1))
+    add("TIMES_OVER", "NUMBER")
+    add("TIMES_OVER", "VAGUE")
+    add("STEPPED", f"TIMES_OVER ${'|'.join(words.PLURALS)} ago|back", _occurrences_ago)
 
 
 def _unit_named(word: str) -> str:
     return next(unit for unit, names in words.UNITS.items() if word in names.split("|"))
 
 
-def _seasons_ago(count: int, plural: str) -> When | None:
-    return _occurrence(yearly(words.SEASON_STARTS[plural[:-1]], "season"), -count)
+def _occurrences_ago(count: int, plural: str) -> When | None:
+    name = plural.removesuffix("s")
+    if name in words.SEASON_STARTS:
+        return _occurrence(yearly(words.SEASON_STARTS[name], "season"), -count)
+    return _occurrence(weekly(words.WEEKDAYS[name]) if name in words.WEEKDAYS else WEEKEND, -count)
 
 
 def _occurrence(when: When, count: int) -> When | None:
@@ -125,7 +131,7 @@ def _add_days(grammar: Grammar) -> None:
     grammar.add_table(
         "PLAIN_DAY",
         {
-            f"this {words.DAY_PARTS}": TODAY,
+            f"this {words.DAY_PARTS}|am": TODAY,
             "&undetermined last night|nite|evening": units_away(-1, "day"),
             "the? day before yesterday": units_away(-2, "day"),
             "the night before last": units_away(-2, "day"),
@@ -168,10 +174,12 @@ def _add_points(grammar: Grammar) -> None:
     add("BASE", "&lone_weekend the weekend|wknd", lambda: WEEKEND)
     add("POINT", "$earlier|later in? the|this LONG_UNIT", _rest)
     add("POINT", "BASE")
+    add("POINT", "all|most|much of SURE_WHOLE")
+    add("POINT", "the new year", lambda: NEW_YEAR)
     add("POINT", f"BASE {words.DAY_PARTS}")
     add("POINT", f"the {words.DAY_PARTS} of BASE")
     add("POINT", "earlier|later|early|late PLAIN_DAY")
-    add("POINT", "BASE ,|at|@|t? TIME", _at_time)
+    add("POINT", "BASE ,|at|@? TIME", _at_time)
     add("POINT", "TIME ,|on? BASE", lambda at, day: _at_time(day, at))
 
     grammar.add_table("PART", PART_NAMES)
@@ -187,15 +195,18 @@ def _add_points(grammar: Grammar) -> None:
     add("POINT", "the? week|w of|commencing|beginning|starting CALENDAR_DAY", _week_of)
     add("POINT", "the weekend of CALENDAR_DAY", WEEKEND.inside)
 
-    add("POINT", "ROUGH_LENGTH ago|back", lambda length: _counted(length, -1))
-    add("POINT", "ROUGH_LENGTH from now", lambda length: _counted(length, 1))
-    add("IN_LENGTH", "in another? ROUGH_LENGTH &not_age", lambda length: _counted(length, 1))
+    add("POINT", "&not_rate ROUGH_LENGTH ago|back", lambda length: _counted(length, -1))
+    add("POINT", "&not_rate ROUGH_LENGTH from now", lambda length: _counted(length, 1))
+    add(
+        "IN_LENGTH",
+        "&looks_ahead in another? ROUGH_LENGTH &not_age",
+        lambda length: _counted(length, 1),
+    )
     grammar.add_table("DIRECTION", {"from|after": 1, "before": -1, "prior to": -1})
-    add("GAP", "LENGTH")
+    add("GAP", "&not_value LENGTH")
     add("GAP", "the $day|week", lambda unit: Length(1, unit))
-    add("OFFSET_POINT", "GAP DIRECTION BASE", offset)
-    add("OFFSET_POINT", "LENGTH ago PLAIN_DAY", lambda length, day: offset(length, -1, day))
-    add("POINT", "OFFSET_POINT")
+    add("POINT", "GAP DIRECTION BASE", offset)
+    add("POINT", "LENGTH ago PLAIN_DAY", lambda length, day: offset(length, -1, day))
     add("POINT", "the WEEKDAY DIRECTION BASE", lambda day, *rest: _beside(weekly(day), *rest))
     add("POINT", "the weekend DIRECTION BASE", lambda *rest: _beside(WEEKEND, *rest))
 
@@ -290,7 +301,7 @@ def offset(length: Length, sign: int, base: When) -> When | None:
             return containing(start, "day")
         return containing(start, stretch.precision)
 
-    return When(lambda clock: move(base.resolve(clock)))
+    return When(base.map(move).resolve)
 
 
 def _beside(recurring: When, sign: int, base: When) -> When | None:

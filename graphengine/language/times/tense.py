@@ -14,25 +14,22 @@ PAST = word_set(
     """was were wasn weren did didn had been ago went got left took made came began bought sold met
     quit ran saw gave found lost won became broke brought built chose drove fell flew grew held kept
     knew led paid said sent spent spoke stood taught told threw wrote ate drank swam sang slept felt
-    heard caught rode wore woke born gone done taken given seen sat did"""
+    heard caught rode wore woke born gone done taken given seen sat"""
 )
-PRESENT = word_set(
-    """am is are m re start starts begin begins move moves leave leaves join joins retire retires end
-    ends expire expires open opens close closes launch launches ship ships take takes become becomes
-    go goes fly flies arrive arrives step steps switch switches return returns finish finishes come
-    comes renew renews rise rises run runs kick kicks get gets hand hands can let do does"""
+PRESENT = word_set("am is are m re can let do does")
+# Verbs of timetables. They are nouns too, so they count only with a subject before them.
+TIMETABLE = word_set(
+    """start begin move leave join retire end expire open close launch ship take become go fly
+    arrive step switch return finish come renew rise run kick get hand have"""
 )
 NOT_PAST = word_set("need feed speed seed indeed hundred proceed exceed succeed shed fred united")
+NOUN_SIGNS = word_set("the a my our his her their its of")
 PASSIVE_NOW = word_set("am is are m re be being get gets getting")
 
 
 def guess_tense(tokens: Tokens, start: int, end: int) -> Tense:
     """The tense of the nearest verb in the phrase's clause, or failing that in its sentence."""
-    lead = tokens[start] if tokens[start] in ("until", "till", "for") else tokens[start - 1]
-    aims = lead in ("to", "for", "until", "till") and not tokens[start + 1].isdigit()
-    if aims and not SCHEDULING.isdisjoint(tokens.before(start, 5)) and lead != "for":
-        return "future"
-    if lead == "for" and tokens[start - 1] == "for" and tokens[start - 2] in SCHEDULING:
+    if _is_scheduled(tokens, start):
         return "future"
     before = range(start - 1, max(start - REACH, 0) - 1, -1)
     after = range(end, min(end + REACH, len(tokens.words)))
@@ -41,6 +38,14 @@ def guess_tense(tokens: Tokens, start: int, end: int) -> Tense:
             if tense := _tense_among(tokens, places, stops):
                 return tense
     return "present"
+
+
+def _is_scheduled(tokens: Tokens, start: int) -> bool:
+    """As in "was pushed to June" and "is booked for Friday", whatever the verb's own tense."""
+    if "for" in (tokens[start], tokens[start - 1]):
+        return tokens[start - 1 if tokens[start] == "for" else start - 2] in SCHEDULING
+    aims = tokens[start - 1] == "to" or tokens[start] in ("until", "till")
+    return aims and not SCHEDULING.isdisjoint(tokens.before(start, 5))
 
 
 def _tense_among(tokens: Tokens, places: Iterable[int], stops: frozenset[str]) -> Tense | None:
@@ -62,8 +67,11 @@ def _tense_of(tokens: Tokens, at: int) -> Tense | None:
         return None if word == "will" and at and tokens.is_capitalised(at) else "future"
     if word == "won" and tokens[at + 1] == "'":
         return "future"
+    if before in ("to", "will", "ll", "gonna"):
+        return None
     if word in PAST or (len(word) > 3 and word.endswith("ed") and word not in NOT_PAST):
-        return "present" if before in PASSIVE_NOW else "past"
-    if word in PRESENT and before not in ("to", "the", "a", "my", "our"):
-        return "present"
-    return None
+        return "present" if before in PASSIVE_NOW or (before, word) == ("ve", "got") else "past"
+    if word in TIMETABLE:
+        return "present" if before in ("i", "we", "you", "they") else None
+    inflected = word.endswith("s") and (word[:-1] in TIMETABLE or word[:-2] in TIMETABLE)
+    return "present" if word in PRESENT or (inflected and before not in NOUN_SIGNS) else None

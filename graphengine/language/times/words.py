@@ -19,6 +19,7 @@ WEEKDAYS = _numbered(
     first=0,
 )
 SEASON_STARTS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
+PLURALS = [f"{name}s" for name in (*WEEKDAYS, *SEASON_STARTS, "weekend") if len(name) > 5]
 ONES = _numbered("one two three four five six seven eight nine")
 TEENS = _numbered(
     "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen", first=10
@@ -35,7 +36,7 @@ DECADES = _numbered(
     "twenties thirties forties fifties sixties seventies eighties nineties", first=2
 )
 UNITS = {
-    "second": "second|seconds|sec|secs",
+    "second": "seconds|secs",
     "minute": "minute|minutes|min|mins",
     "hour": "hour|hours|hr|hrs",
     "day": "day|days|nights",
@@ -55,7 +56,14 @@ DAYS_FROM_TODAY = {
 DAY_PARTS = "morning|afternoon|evening|night|lunchtime|arvo"
 ZONE_HOURS = {
     **dict.fromkeys(("z", "utc", "gmt"), 0),
-    **{"cet": 1, "cest": 2, "est": -5, "edt": -4, "cdt": -5, "pst": -8, "pdt": -7, "jst": 9},
+    "cet": 1,
+    "cest": 2,
+    "est": -5,
+    "edt": -4,
+    "cdt": -5,
+    "pst": -8,
+    "pdt": -7,
+    "jst": 9,
 }
 # Verbs after which "to" or "for" names a date still to come, whatever their own tense.
 SCHEDULING = word_set(
