@@ -30,3 +30,8 @@ def digest(*parts: object) -> str:
     texts = ("\x00" if part is None else str(part) for part in parts)
     joined = "".join(f"{len(text)}:{text}" for text in texts)
     return hashlib.blake2b(joined.encode("utf-8", "surrogatepass"), digest_size=10).hexdigest()
+
+
+def is_digest(text: str) -> bool:
+    """Whether the text has the form of an entity's or a fact's id."""
+    return len(text) == 20 and not text.strip("0123456789abcdef")

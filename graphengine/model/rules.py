@@ -39,7 +39,9 @@ class Rules(Record):
         return self.model_dump_json(exclude_defaults=True)
 
     def but(self, **changes: object) -> "Rules":
-        return Rules.model_validate({name: getattr(self, name) for name in Rules.model_fields} | changes)
+        return Rules.model_validate(
+            {name: getattr(self, name) for name in Rules.model_fields} | changes
+        )
 
 
 @lru_cache(maxsize=64)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from graphengine.errors import AmbiguousNameError
+from graphengine.errors import AmbiguousNameError, InputError, NotFoundError
+from graphengine.model.base import is_digest
 from graphengine.model.claims import Mention
 from graphengine.model.facts import Entity, Link
 from graphengine.model.names import caller_key, name_key, short_key
@@ -61,26 +62,40 @@ class View:
             if links
         ]
 
-    def entity_id(self, name_or_id: str) -> str | None:
-        """The entity that an argument means: by id, caller's key, name or short name."""
-        if re.fullmatch(r"[0-9a-f]{20}", name_or_id) and self.entities([name_or_id]):
-            return name_or_id
+    def candidates(self, name_or_id: str) -> list[Link]:
+        """One link for each entity that an argument could mean: by id, key, name or short name."""
+        if not isinstance(name_or_id, str):
+            raise InputError(f"An entity is given by its name or id, not by {name_or_id!r:.60}.")
+        if is_digest(name_or_id) and (
+            links := self.space.links(entity_ids=[name_or_id], known_at=self.known_at)
+        ):
+            return links[:1]
         keys = [caller_key(name_or_id), name_key(name_or_id), short_key(name_or_id)]
         links = self.space.links(keys=keys, known_at=self.known_at)
         for key in keys:
-            found = {link.entity_id: link for link in links if key in link.keys}
-            if len(found) > 1:
-                options = "; ".join(
-                    f"{link.entity_name} ({link.mention.key or link.entity_type or 'no type'}, "
-                    f"id {entity_id})"
-                    for entity_id, link in sorted(found.items())[:20]
-                )
-                raise AmbiguousNameError(f"{name_or_id!r} could be: {options}. Pass one's id.")
-            if found:
-                return next(iter(found))
+            if found := {link.entity_id: link for link in links if key in link.keys}:
+                return [found[entity_id] for entity_id in sorted(found)]
         if name_or_id.casefold() in ("user", "the user") and len(users := self.users()) == 1:
-            return self.entity_of(users[0])
-        return None
+            entity_id = self.entity_of(users[0])
+            return self.candidates(entity_id) if entity_id else []
+        return []
+
+    def entity_id(self, name_or_id: str) -> str | None:
+        """The entity that an argument means, if there is one."""
+        found = self.candidates(name_or_id)
+        if len(found) > 1:
+            options = "; ".join(
+                f"{link.entity_name} ({link.mention.key or link.entity_type or 'no type'}, "
+                f"id {link.entity_id})"
+                for link in found[:20]
+            )
+            raise AmbiguousNameError(f"{name_or_id!r} could be: {options}. Pass one's id.")
+        return found[0].entity_id if found else None
+
+    def known_entity_id(self, name_or_id: str) -> str:
+        if entity_id := self.entity_id(name_or_id):
+            return entity_id
+        raise NotFoundError(f"There is no entity {name_or_id!r}. `entities` lists them.")
 
     def entity_of(self, mention: Mention) -> str | None:
         key = caller_key(mention.key) if mention.key else name_key(mention.name)

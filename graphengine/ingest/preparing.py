@@ -1,0 +1,112 @@
+"""Turn a caller's row into an episode, and a structured fact into its statement."""
+
+import json
+import uuid
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from graphengine.errors import InputError
+from graphengine.ingest.inputs import NewEpisode, NewFact, When, check_size
+from graphengine.language.times import parse_time
+from graphengine.model.base import digest
+from graphengine.model.claims import ClaimKind, Mention, Statement
+from graphengine.model.episodes import Episode
+from graphengine.model.ontology import Ontology
+from graphengine.model.periods import Period, iso_at_precision
+from graphengine.model.slots import sentence
+
+
+class Prepared(NamedTuple):
+    """A checked row. `fields` are those of its episode that the caller settled."""
+
+    id: str
+    fields: dict[str, Any]
+    now: datetime
+    statement: Statement | None = None
+    has_fresh_id: bool = False
+
+    def is_same_as(self, stored: Episode) -> bool:
+        """An omitted `at` or `seq` is not compared, nor is text that retention has erased."""
+        return all(
+            getattr(stored, name) == value or (name == "text" and not stored.text)
+            for name, value in self.fields.items()
+        )
+
+
+def prepare_episode(row: NewEpisode, now: datetime) -> Prepared:
+    check_size(row.text)
+    fields = {
+        "kind": "text",
+        "text": row.text,
+        "speaker": row.speaker or row.speaker_id or row.role,
+        "speaker_id": row.speaker_id,
+        "role": row.role,
+        "thread": row.thread,
+        "source": row.source,
+        "metadata": row.metadata or {},
+    }
+    if row.at is not None:
+        fields["at"] = _unit(row.at, now, "at").start
+    if row.seq is not None:
+        fields["seq"] = row.seq
+    return Prepared(row.id or uuid.uuid4().hex, fields, now, has_fresh_id=row.id is None)
+
+
+def prepare_fact(row: NewFact, now: datetime, ontology: Ontology) -> Prepared:
+    name, is_inverse = ontology.resolve(row.relation)
+    relation = ontology[name]
+    sides = [(row.subject.strip(), row.subject_key), (row.object.strip(), row.object_key)]
+    (subject, subject_key), (object_, object_key) = reversed(sides) if is_inverse else sides
+    fields: dict[str, Any] = {"kind": "fact", "metadata": row.metadata or {}}
+    if row.at is not None:
+        fields["at"] = _unit(row.at, now, "at").start
+    said = fields.get("at", now)
+    start, end = (
+        None if value is None else _unit(value, now, what, said)
+        for value, what in ((row.valid_at, "valid_at"), (row.invalid_at, "invalid_at"))
+    )
+    dates = " ".join(
+        f"{word} {iso_at_precision(unit.start, unit.precision)}"
+        for word, unit in ((("in", start),) if start == end else (("from", start), ("until", end)))
+        if unit and unit.start
+    )
+    fields["text"] = sentence(subject, relation, object_) + (f" ({dates})" if dates else "")
+    kind, end = _kind_and_end(start, end)
+    if start and end and end.bounds[1] <= start.bounds[0]:
+        raise InputError(
+            f"The fact ends before it starts: valid_at is {row.valid_at} and invalid_at is "
+            f"{row.invalid_at}. Swap them, or leave one out."
+        )
+    statement = Statement(
+        subject=Mention(name=subject, type=relation.subject_type, key=subject_key),
+        relation=name,
+        object=Mention(name=object_, type=relation.object_type, key=object_key),
+        kind=kind,
+        start=start,
+        end=end,
+        span=(0, len(fields["text"])),
+    )
+    arguments = (subject, subject_key, name, object_, object_key, dates, fields.get("at"))
+    fact_id = row.id or digest(*arguments, json.dumps(fields["metadata"], sort_keys=True))
+    return Prepared(fact_id, fields, now, statement)
+
+
+def _kind_and_end(start: Period | None, end: Period | None) -> tuple[ClaimKind, Period | None]:
+    if end is None:
+        return "starts" if start else "holds", None
+    if start == end:
+        return "happened", end
+    if end.precision in ("instant", "day"):
+        end = end.model_copy(update={"end": end.start})
+    return "during" if start else "holds", end
+
+
+def _unit(value: When, now: datetime, what: str, said: datetime | None = None) -> Period:
+    """Bare dates are in the space's zone, and "yesterday" counts from when it was said."""
+    is_phrase = isinstance(value, str) and not value.strip()[:4].isdigit()
+    period = parse_time(value, now=said if said and is_phrase else now)
+    if period.start is None or period.end is None:
+        raise InputError(
+            f"`{what}` needs a point in time, but {value!r} is open-ended. Give a date."
+        )
+    return period

@@ -1,0 +1,1 @@
+"""The question-time reader: it marks the values that episodes give a question."""

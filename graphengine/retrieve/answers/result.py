@@ -1,0 +1,23 @@
+"""What `ask` returns."""
+
+from graphengine.model.base import Record
+from graphengine.model.periods import Period
+from graphengine.model.rows import Rows
+from graphengine.retrieve.search.results import FactRows, PassageRows
+
+
+class Answer(Record):
+    """`values` is empty when nothing is known, and `text` then says why.
+
+    `facts` are the graph's facts behind the values, and `passages` the words that they rest on.
+    `period` is the valid time that the question was taken to be about.
+    """
+
+    values: list[str]
+    text: str
+    facts: FactRows = Rows()
+    passages: PassageRows = Rows()
+    period: Period | None = None
+
+    def __str__(self) -> str:
+        return self.text
