@@ -45,6 +45,9 @@ Who ran the office move [in June]? It was late. | at 2024-06-01 2024-07-01 month
 she was born [on 29 February] | at 2024-02-29 2024-03-01 day
 quit [on weds] lol | at 2025-03-05 2025-03-06 day
 gonna quit [on sat] | at 2025-03-15 2025-03-16 day
+lunch [Monday the 10th] | at 2025-03-10 2025-03-11 day
+dated [7 Feb 21]. | at 2021-02-07 2021-02-08 day
+away [from 4 to 9 next month] | range 2025-04-04 2025-04-10 day
 [last Monday] | at 2025-03-10 2025-03-11 day
 [this Friday] | at 2025-03-14 2025-03-15 day
 [next Friday] | at 2025-03-21 2025-03-22 day

@@ -7,7 +7,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 
 import httpx
-from asyncio_throttle import Throttler
+from asyncio_throttle.throttler import Throttler
 
 from graphengine.errors import InputError, ModelError
 
@@ -91,7 +91,7 @@ class Endpoint:
 
     async def _post(self, client: httpx.AsyncClient, body: dict[str, Any]) -> httpx.Response | str:
         """The response, or why none came. httpx's errors hold the key, so none gets out."""
-        await self._throttler.acquire()
+        await self._throttler.acquire()  # type: ignore[no-untyped-call]
         while (wait := self._paused_until - time.monotonic()) > 0:
             if wait > LONGEST_WAIT:
                 raise self.error(f"asked for a pause, with {wait:.0f} s to go. Try again then.")

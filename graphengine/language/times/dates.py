@@ -1,6 +1,7 @@
 """Rules for what the calendar names: dates, months, quarters, seasons, years and decades."""
 
 from datetime import datetime
+from functools import cache
 
 from graphengine.language.times import words
 from graphengine.language.times.holidays import annual
@@ -20,14 +21,17 @@ def date_of(year: int, month: int, day: int) -> When | None:
     return fixed(day_of, year, month, day)
 
 
+@cache
 def yearly(month: int, unit: str = "month") -> When:
     return every("year", lambda start: starting(start.replace(month=month), unit))
 
 
+@cache
 def monthly(day: int) -> When:
     return every("month", lambda start: starting(start.replace(day=day), "day"))
 
 
+@cache
 def weekly(weekday: int) -> When:
     return every("week", lambda monday: starting(monday + weekday * DAY, "day"))
 
@@ -100,6 +104,7 @@ def _add_dates(grammar: Grammar) -> None:
     add("DATE", "YEAR ,|-|/|.? MONTH_DOT -|/? DAY &uncounted", date_of)
     add("DATE", "YEAR -|/|, DAY -|/? MONTH", lambda year, day, month: date_of(year, month, day))
     add("DATE", "DAY -|/ MONTH -|/ SHORT_YEAR", day_first)
+    add("DATE", "the? DAY of? MONTH ,? SHORT_YEAR &ends_sentence", day_first)
     add("DATE", "DAY &glued MONTH &glued SHORT_YEAR", day_first)
     add("DATE", "MONTH -|/ DAY -|/ SHORT_YEAR", month_first)
     add("DAY_OF_YEAR", "MONTH_DOT the|-|/? DAY &uncounted", month_and_day)
@@ -191,6 +196,7 @@ def _add_longer_units(grammar: Grammar) -> None:
     grammar.add_table("SHORT_DECADE", {n: 1900 + 10 * tens for n, tens in words.DECADES.items()})
     add("SHORT_DECADE", "SHORT_YEAR '? &glued s")
     add("DECADE", "the? DECADE_START", _decade)
+    add("DECADE", "the two thousands", lambda: _decade(2000))
     add("DECADE", "the SHORT_DECADE", _decade)
     add("DATED", "DECADE")
     add("DATED", "the? ORDINAL -? century", lambda n: year_of(100 * (n - 1), "century"))

@@ -25,9 +25,9 @@ ANCHORS = frozenset().union(
     "|".join([*words.DAYS_FROM_TODAY, words.DAY_PARTS]).split("|"),
     words.word_set(
         """#4 #8 / st nd rd th q h w cw kw cy fy ad ce now here immediately immediate nite weekend
-        wknd fortnight fortnights thousand hundred nineteen eighteen twenty first second third eow
-        eom eoq eoy eod ytd christmas xmas easter thanksgiving halloween nye hogmanay juneteenth
-        pentecost gras valentine valentines michaelmas am"""
+        wknd fortnight fortnights thousand thousands hundred nineteen eighteen twenty first second
+        third eow eom eoq eoy eod ytd christmas xmas easter thanksgiving halloween nye hogmanay
+        juneteenth pentecost gras valentine valentines michaelmas am"""
     ),
 )
 LEAD = 8
@@ -106,7 +106,7 @@ def _resolve(meaning: Meaning, span: tuple[int, int], clock: Clock) -> TimePhras
         opening = closing = opening.neighbour(1 if kind == "after" else -1)
     first = None if kind in ("until", "before") else opening.in_zone(clock.zone)
     last = None if kind in ("since", "after") else closing.in_zone(clock.zone)
-    start, end = first and first.start, last and last.end
+    start, end = first.start if first else None, last.end if last else None
     if kind == "duration":
         now = clock.now.replace(tzinfo=clock.zone)
         start, end = (now, end) if clock.tense == "future" else (start, Period.instant(now).end)

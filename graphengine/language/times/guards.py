@@ -278,6 +278,7 @@ GUARDS: dict[str, Guard] = {
         at == 0 or tokens[at - 1] in CUES | WEAK_CUES | {"over", "at"}
     ),
     "undetermined": undetermined,
+    "ends_sentence": lambda tokens, at: tokens[at] in ("", "\n", ".", "?", "!", ")"),
     "ends_phrase": lambda tokens, at: tokens[at] in MARKS or tokens[at] in PRONOUNS,
     "range_ends": lambda tokens, at: not tokens[at - 1].isdigit() or uncounted(tokens, at),
     "mid_line": lambda tokens, at: tokens[at - 1] != "\n" and tokens[at - 1] not in ("-", "=", ">"),

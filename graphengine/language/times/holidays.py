@@ -1,6 +1,7 @@
 """Holidays whose date is fixed or can be worked out. Where countries differ, the US date."""
 
 from datetime import datetime
+from functools import cache
 
 from graphengine.language.times.parser import Grammar
 from graphengine.language.times.stretches import DAY, Stretch, day_of, nth_weekday, starting
@@ -68,6 +69,7 @@ def add_rules(grammar: Grammar) -> None:
         grammar.add_table("HOLIDAY", table)
 
 
+@cache
 def annual(month: int, day: int) -> When:
     return every("year", lambda start: day_of(start.year, month, day))
 

@@ -176,6 +176,7 @@ def _add_ranges(grammar: Grammar) -> None:
     add("RANGE", "the? &not_amount YEAR -|/ YEAR &uncounted season?", _years)
     add("RANGE", f"END {TO} END &range_ends season|seasons?", _range)
     add("RANGE", f"the? NTH {TO} CALENDAR_DAY", lambda day, end: _range(monthly(day), end))
+    add("PHRASE", f"from|between the? DAY {TO}|and the? DAY of? OTHER_MONTH", _days_of_other_month)
     add("PHRASE", "in|during|through|throughout END and END &range_ends", _pair)
     add("PHRASE", "between END and END &range_ends", _range)
     add("PHRASE", "between the? DAY and the? DAY of? MONTH_DOT ,? SURE_YEAR?", _days_before_month)
@@ -230,6 +231,10 @@ def _days_of_month(month: int, first: int, last: int, year: int | None) -> Meani
 
 def _days_before_month(first: int, last: int, month: int, year: int | None) -> Meaning | None:
     return _days_of_month(month, first, last, year)
+
+
+def _days_of_other_month(first: int, last: int, month: When) -> Meaning | None:
+    return _range(monthly(first).inside(month), monthly(last).inside(month))
 
 
 def _years(first: int, last: int) -> Meaning | None:

@@ -149,8 +149,8 @@ def _add_days(grammar: Grammar) -> None:
     add("CALENDAR_DAY", "OTHER_MONTH on? the? NTH", lambda month, day: monthly(day).inside(month))
     add("CALENDAR_DAY", "the NTH of the month", monthly)
     add("PLAIN_DAY", "CALENDAR_DAY")
-    add("PLAIN_DAY", "this|next|last? WEEKDAY .? ,? CALENDAR_DAY", lambda _, day: day)
-    add("PLAIN_DAY", "WEEKDAY ,? DIGITS st|nd|rd|th &ends_clause", lambda _, day: monthly(day))
+    add("PLAIN_DAY", "this|next|last? WEEKDAY .? ,? CALENDAR_DAY", _on_weekday)
+    add("PLAIN_DAY", "WEEKDAY ,? NTH &ends_clause", lambda day, n: _on_weekday(day, monthly(n)))
     add("PLAIN_DAY", "CALENDAR_DAY ( WEEKDAY )", lambda day, _: day)
     add("PLAIN_DAY", "&lone_weekday WEEKDAY", weekly)
     add("PLAIN_DAY", "&lone_holiday HOLIDAY &holiday_ends")
@@ -160,6 +160,17 @@ def _add_days(grammar: Grammar) -> None:
     add("RANK", "the? ORDINAL")
     add("RANK", "the? last|final", lambda: -1)
     add("PLAIN_DAY", "RANK WEEKDAY of|in CONTAINER", _ranked_weekday)
+
+
+def _on_weekday(weekday: int, date: When) -> When:
+    """In "Monday the 10th", the weekday settles which month or year is meant."""
+
+    def resolve(clock: Clock) -> Stretch:
+        guess = date.resolve(clock)
+        others = (date.cycle.last(clock.now), date.cycle.next(clock.now)) if date.cycle else ()
+        return next((day for day in (guess, *others) if day.start.weekday() == weekday), guess)
+
+    return When(resolve, date.cycle)
 
 
 def _ranked_weekday(rank: int, weekday: int, whole: When) -> When:

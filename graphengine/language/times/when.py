@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
+from functools import lru_cache
 from typing import NamedTuple
 
 from graphengine.language.times.phrase import Tense
@@ -41,14 +42,8 @@ class Cycle(NamedTuple):
     unit: str
     within: Callable[[datetime], Stretch]
 
-    def near(self, moment: datetime, reach: int = 2) -> list[Stretch]:
-        base = containing(moment, self.unit).start
-        found = []
-        for step in range(-reach, reach + 1):
-            with suppress(ValueError, OverflowError):
-                found.append(self.within(shift(base, step, self.unit)))
-        # 29 February can be eight years away.
-        return found if len(found) > 2 or reach > 2 else self.near(moment, 9)
+    def near(self, moment: datetime) -> tuple[Stretch, ...]:
+        return _occurrences(self, moment)
 
     def last(self, moment: datetime, *, ended: bool = False) -> Stretch:
         """The latest that has begun, or that has ended."""
@@ -77,6 +72,17 @@ class Cycle(NamedTuple):
         if self.unit == "week" or gap < (current.end - current.start) / 2:
             return pointed
         return self.within(current.start)
+
+
+@lru_cache(maxsize=1024)
+def _occurrences(cycle: Cycle, moment: datetime, reach: int = 2) -> tuple[Stretch, ...]:
+    base = containing(moment, cycle.unit).start
+    found = []
+    for step in range(-reach, reach + 1):
+        with suppress(ValueError, OverflowError):
+            found.append(cycle.within(shift(base, step, cycle.unit)))
+    # 29 February can be eight years away.
+    return tuple(found) if len(found) > 2 or reach > 2 else _occurrences(cycle, moment, 9)
 
 
 class When(NamedTuple):
