@@ -1,0 +1,1 @@
+"""Files, folders, data frames and other databases in; episodes and facts out."""
