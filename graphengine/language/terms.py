@@ -20,13 +20,14 @@ _PICTURES = "\u2600-\u27bf\u2b50\U0001f1e6-\U0001f3fa\U0001f400-\U0001faff"
 _TOKEN = re.compile(
     rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[{_INDIC_LETTERS}])+(?:(?:\+\+|#)(?!\w))?|[{_PICTURES}])"
 )
+_ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:(?:\+\+|#)(?!\w))?")  # the same, but faster
 # Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and invisible joiners.
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u00ad\u200c\u200d]")
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
 )
 _CLITIC = re.compile(r"\b(?:wo|ca)n't\b|n't\b|(?<=\w)'(?:s|m|d|ll|re|ve)\b")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}(?!\d))")
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
@@ -44,15 +45,19 @@ def query_terms(text: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    if text.isascii():
+    is_ascii = text.isascii()
+    if is_ascii:
         text = text.lower()
     else:
         bare = _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
         text = unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
     if "'" in text:
         text = _CLITIC.sub(lambda match: " not" if match[0].endswith("t") else "", text)
+    text = _THOUSANDS.sub("", text)
+    if is_ascii:
+        return [word[:MAX_TERM_CHARS] for word in _ASCII_TOKEN.findall(text)]
     words: list[str] = []
-    for run, word in _TOKEN.findall(_THOUSANDS.sub("", text)):
+    for run, word in _TOKEN.findall(text):
         if word:
             words.append(word[:MAX_TERM_CHARS])
         else:

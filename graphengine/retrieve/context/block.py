@@ -121,7 +121,7 @@ class Block:
 
     def _cited(self, fact: Fact) -> tuple[str, str] | None:
         source = self.sources.get((fact.space, fact.id))
-        return source and (source.space, source.id)
+        return (source.space, source.id) if source else None
 
     def _line(self, item: Fact | Passage, numbers: lines.Numbers) -> str:
         if isinstance(item, Passage):

@@ -1,4 +1,4 @@
-"""One line for each fact or passage. Stored text is quoted, so it cannot start a line of its own."""
+"""One line for each fact or passage. Stored text is quoted, so it cannot start a line."""
 
 import json
 import re

@@ -18,7 +18,7 @@ from graphengine.stores.protocol import Speaker
 _MOST_TERMS, _MOST_COUNTED = 32, 500
 _NAME = re.compile(r"(?:\bthe (?=user\b|assistant\b))?(\w+(?:-\w+)*)(?:['’]s\b)?", re.IGNORECASE)
 _ASKS_WHEN = re.compile(
-    r"\b(?:(?:^|(?<=[.?!,] ))(?:since |until )?when|how long|(?:what|which) (?:year|month|da[yt]e?))\b",
+    r"(?:^|[.?!,] )(?:since |until )?when\b|\bhow long\b|\bwh(?:at|ich) (?:year|month|day|date)\b",
     re.IGNORECASE,
 )
 _LOOKS_BACK = re.compile(
@@ -84,7 +84,7 @@ def parse_query(views: Sequence[View], text: str, speaker: str | None) -> Query:
         speakers=tuple(dict.fromkeys(frozenset(s.name for s in ones) for ones in named.values())),
         name_terms=frozenset(term for span in names for term in query_terms(text[slice(*span)])),
         asker=_asker(speakers[0], speaker) if SELF_REFERENCE.search(text) else None,
-        period=phrase and _asked_period(text, phrase),
+        period=_asked_period(text, phrase) if phrase else None,
         asks_when=bool(_ASKS_WHEN.search(text)),
     )
 

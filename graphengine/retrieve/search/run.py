@@ -18,12 +18,12 @@ from graphengine.retrieve.search.walk import Reached, match, walk
 from graphengine.retrieve.view import View
 from graphengine.stores.protocol import FactFilter
 
-_LEG_SIZE, _SEEDS = 40, 15
+_LEG_SIZE, _SEEDS = 45, 10
 _MOST = 1_000_000  # stores count in 64 bits
 
 
 class Found(NamedTuple):
-    """`facts` holds each fact that the search met, valid then or not, with its score, best first."""
+    """`facts` has each fact that the search met, valid or not, with its score, best first."""
 
     query: Query
     passages: list[Candidate]
@@ -44,7 +44,7 @@ def search(
 def find_passages(
     views: Sequence[View], query: str, embedder: Embedder, options: SearchOptions
 ) -> list[Candidate]:
-    """The ranking alone, with nothing marked as stale. Each has a `chunk`, `episode` and `score`."""
+    """The ranking alone, with no marks of staleness. Each has a `chunk`, `episode` and `score`."""
     parsed = parse_query(views, query, options.speaker)
     pools, _ = _gather(views, parsed, embedder, options)
     return _adjust(pools, parsed, options, vantage_of=views[0])[: options.limit]
@@ -121,7 +121,7 @@ def _query_vector(views: Sequence[View], query: Query, embedder: Embedder) -> by
         if view.rules.embedder not in (None, embedder.name):
             raise EmbedderMismatchError(
                 f"The space {view.space.name!r} was embedded by {view.rules.embedder!r}, not "
-                f"{embedder.name!r}. Open it with that embedder, or leave 'embedding' out of `legs`."
+                f"{embedder.name!r}. Use that embedder, or leave 'embedding' out of `legs`."
             )
     if not query.topic.strip() or not any(view.rules.embedder for view in views):
         return None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -21,9 +22,9 @@ Signals = dict[str, Column]
 _CARRIED = {-3: 0.5, -2: 0.65, -1: 0.8, 1: 0.7, 2: 0.5}
 _ORDINARY = 50  # the cosine at this rank is what an unrelated passage gets
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?\n]*")
-_PROPER_NOUN = re.compile(r"(?<=[a-z] )[\"“]?[A-Z]\w")
+_PROPER_NOUN = re.compile(r" (?<=[a-z] )[\"“]?[A-Z]\w")
 _OWN_DOING = re.compile(
-    r"\b(?:I|[iw]e?|We)(?:['’]ve)? (?:just |recently |also |finally |even )?"
+    r"[IiWw](?<!\w.)e?(?:['’]ve)? (?:just |recently |also |finally |even )?"
     r"(?:\w+ed|went|got|took|had|made|met|saw|bought|been)\b"
 )
 _TIME_TERMS = frozenset(
@@ -57,10 +58,10 @@ class Table:
     def at(self, places: int, values: Column) -> Column:
         """Each candidate's neighbour's values, or zeros."""
         padded = np.concatenate([values, np.zeros_like(values[:1])])
-        return padded[self._away[places][:-1]]
+        return padded.take(self._away[places][:-1], axis=0)
 
     def around(self, values: Column) -> Column:
-        return np.maximum.reduce([values, *(self.at(places, values) for places in self._away)])
+        return reduce(np.maximum, (self.at(places, values) for places in self._away), values)
 
     def in_sitting(self, values: Column) -> Column:
         """The highest of the values in each candidate's conversation."""
