@@ -6,26 +6,31 @@ than its band's greatest length before it, so each band is one short range of an
 """
 
 from bisect import bisect_left
+from functools import cache
 
 from graphengine.model.periods import DOOM
 
-EXPIRED = -1
-# From a second to 35 years, each 32 times the last. Band 7 takes the rest, and open intervals.
+# Bands 0 to 6 hold up to these lengths: from a second to 35 years, each 32 times the last.
 _LENGTHS = tuple(2**bits for bits in range(20, 51, 5))
-_LIVE = [*enumerate(_LENGTHS), (len(_LENGTHS), None)]
+EXPIRED, _LONGER, _UNENDED = -1, 7, 8
 
 
 def band(start: int, stop: int, expired: int) -> int:
-    return bisect_left(_LENGTHS, stop - start) if expired == DOOM else EXPIRED
+    if expired != DOOM:
+        return EXPIRED
+    return _UNENDED if stop == DOOM else bisect_left(_LENGTHS, stop - start)
 
 
-def _table(bands: list[tuple[int, int | None]]) -> str:
-    rows = ", ".join(f"({number}, {length or 'NULL'})" for number, length in bands)
-    return f"(VALUES {rows}) AS b"
+@cache
+def bands(*, with_expired: bool = False, by_bounds: bool = False) -> str:
+    """A table `b` of the bands, and how far before a period to look in each (NULL: all the way).
 
-
-LIVE_BANDS = _table(_LIVE)
-ALL_BANDS = _table([*_LIVE, (EXPIRED, None)])
+    `by_bounds` is for intervals with a bound in the period: an unended one must start there.
+    """
+    lookbacks = [*enumerate(_LENGTHS), (_LONGER, "NULL"), (_UNENDED, 0 if by_bounds else "NULL")]
+    if with_expired:
+        lookbacks.append((EXPIRED, "NULL"))
+    return f"(VALUES {', '.join(f'({number}, {length})' for number, length in lookbacks)}) AS b"
 
 
 def in_band(table: str, start: str, stop: str) -> str:

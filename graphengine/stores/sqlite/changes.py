@@ -173,7 +173,13 @@ class Changes:
         query.rows(f"DELETE FROM jobs WHERE number IN {numbers}")
         if text_only:
             query.rows(f"UPDATE episodes SET text = '' WHERE number IN {numbers}")
-        elif query.rows(f"DELETE FROM episodes WHERE number IN {numbers} RETURNING 1"):
+            return
+        erases_a_first = query.rows(
+            "SELECT 1 FROM episodes e CROSS JOIN speakers s ON s.space = ?1 AND s.name = e.speaker"
+            f" AND s.recorded = e.recorded WHERE e.number IN {numbers} LIMIT 1"
+        )
+        query.rows(f"DELETE FROM episodes WHERE number IN {numbers}")
+        if erases_a_first:
             self._recount_speakers()
 
     def delete_vectors(self) -> None:

@@ -9,7 +9,7 @@ from graphengine.model.facts import Link
 from graphengine.model.periods import DOOM
 from graphengine.stores.protocol import ClaimFilter, Ids, SlotQuery
 from graphengine.stores.sqlite import decode
-from graphengine.stores.sqlite.bands import LIVE_BANDS, in_band
+from graphengine.stores.sqlite.bands import bands, in_band
 from graphengine.stores.sqlite.sql import Query, Scope, all_of, horizon
 
 _SIDES = ("subject", "object")
@@ -66,9 +66,9 @@ def slot(scope: Scope, wanted: SlotQuery) -> list[Claim]:
     if wanted.values is None:
         # With the limit, SQLite leaves each holder's band as soon as it cannot improve the result.
         by_start = f"claims c INDEXED BY claims_by_{side}_start WHERE {in_slot}"
-        inside = f"FROM {LIVE_BANDS} CROSS JOIN {by_start} AND {in_band('c', start, stop)}"
+        inside = f"FROM {bands()} CROSS JOIN {by_start} AND {in_band('c', start, stop)}"
         earlier = f"FROM claims c INDEXED BY claims_by_{side}_stop WHERE {live}"
-        later = f"FROM {by_start} AND c.band IN (SELECT column1 FROM {LIVE_BANDS})"
+        later = f"FROM {by_start} AND c.band IN (SELECT column1 FROM {bands()})"
     else:
         inside, earlier, later = f"{by_value} AND c.start < {stop}", by_value, by_value
     margin = query.bind(max(wanted.margin, 0))

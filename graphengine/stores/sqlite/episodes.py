@@ -15,7 +15,7 @@ _ORDER = ("e.at", "e.seq", "e.id")
 
 def conditions(query: Query, where: EpisodeFilter) -> str:
     """The filter, on a table named `e`."""
-    parts = ["e.space = ?1"] + query.matches(
+    parts = query.matches(
         "e",
         id=where.ids,
         kind=where.kinds,
@@ -45,7 +45,7 @@ def conditions(query: Query, where: EpisodeFilter) -> str:
             " WHERE sv.space = ?1 AND sv.episode_id = e.id AND sv.role = 'supports'"
             f" AND sf.start < {stop} AND sf.stop > {start} AND {all_of(known)}))"
         )
-    return all_of(parts)
+    return all_of(["e.space = ?1", *parts])
 
 
 def _in_threads(query: Query, threads: Collection[str | None]) -> str:

@@ -6,14 +6,15 @@ from datetime import datetime
 from pydantic_core import from_json
 
 from graphengine.model.facts import Evidence, Fact
-from graphengine.model.periods import DAWN, DOOM
+from graphengine.model.periods import DAWN, DOOM, Period
 from graphengine.stores.protocol import FactFilter, Ids
 from graphengine.stores.sqlite import decode, episodes
-from graphengine.stores.sqlite.bands import ALL_BANDS, LIVE_BANDS, in_band
+from graphengine.stores.sqlite.bands import EXPIRED, bands, in_band
 from graphengine.stores.sqlite.sql import Query, Scope, all_of, horizon, order_by
 
 _ORDER = ("f.start", "f.subject", "f.relation", "f.object", "f.id", "f.recorded")
 _SIDES = ("subject", "object")
+_FEW = 200
 
 
 class _Selection:
@@ -37,8 +38,8 @@ class _Selection:
     def _all_conditions(self) -> str:
         query, where = self.query, self._where
         parts = ["f.space = ?1", *query.known("f", where.known_at, where.history)]
-        parts += query.matches("f", id=where.ids, relation=where.relations)
-        # The plus keeps these from being used with an index: `_anchored` decides that.
+        # A plus keeps a condition from being used with an index: `numbers` decides that.
+        parts += query.matches("+f", id=where.ids, relation=where.relations)
         parts += query.matches("+f", subject_id=where.subject_ids, object_id=where.object_ids)
         if where.entity_ids is not None:
             sides = (query.among(f"+f.{side}_id", where.entity_ids) for side in _SIDES)
@@ -49,8 +50,8 @@ class _Selection:
         if where.changed is not None:
             start, stop = map(query.bind, where.changed.bounds)
             parts.append(
-                f"(f.recorded >= {start} AND f.recorded < {stop} OR f.expired >= {start}"
-                f" AND f.expired < {stop} AND f.expired <= {self._seen})"
+                f"(+f.recorded >= {start} AND +f.recorded < {stop} OR +f.expired >= {start}"
+                f" AND +f.expired < {stop} AND +f.expired <= {self._seen})"
             )
         if where.bounded is not None:
             start, stop = map(query.bind, where.bounded.bounds)
@@ -64,61 +65,91 @@ class _Selection:
             parts.append(f"EXISTS (SELECT 1 {self.supporting(join)} AND {passes})")
         return all_of(parts)
 
-    def _anchored(self, side: str | None, anchor: str, newest_first: bool, most: int | None) -> str:
-        """The numbers of the facts that pass, or of at least the first `most`, band by band."""
+    def _anchored(
+        self, side: str | None, entities: str, newest_first: bool, most: int | None
+    ) -> str:
+        """The numbers of the facts that pass and have one of the entities (a SELECT) on that side.
+
+        Each entity, relation and band is one range of an index, which is in order, so with `most`
+        no more than that many are read of each.
+        """
         query, where = self.query, self._where
-        names = [*filter(None, [side]), *["relation"] * (where.relations is not None)]
-        window = (DAWN, DOOM)
-        if where.bounded is not None:
-            window = where.bounded.bounds
-        elif where.valid is not None:
-            window = where.valid.bounds
-        bands = LIVE_BANDS if where.known_at is None and not where.history else ALL_BANDS
+        names, loops, ranges = [], [], []
+        if side is not None:
+            names.append(side)
+            loops.append(f"({entities}) AS one")
+            ranges.append(f"f.{side}_id = one.value")
+        if where.relations is not None:
+            names.append("relation")
+            loops.append(f"({query.each(set(where.relations))}) AS r")
+            ranges.append("f.relation = r.value")
+        is_latest = where.known_at is None and not where.history
+        loops.append(bands(with_expired=not is_latest, by_bounds=where.bounded is not None))
+        start, stop = (where.bounded or where.valid or Period()).bounds
+        ranges.append(in_band("f", query.bind(start), query.bind(stop)))
+        each = " CROSS JOIN ".join(loops)
         found = (
-            f"facts f INDEXED BY facts_by_{'_'.join(names) or 'time'} WHERE {anchor}"
-            f" AND {in_band('f', *map(query.bind, window))} AND {self._conditions}"
+            f"facts f INDEXED BY facts_by_{'_'.join(names) or 'time'}"
+            f" WHERE {all_of(ranges)} AND {self._conditions}"
         )
         if most is None:
-            return f"SELECT f.number FROM {bands} CROSS JOIN {found}"
+            return f"SELECT f.number FROM {each} CROSS JOIN {found}"
         return (
-            f"SELECT top.number FROM {bands} CROSS JOIN facts top ON top.number IN (SELECT f.number"
+            f"SELECT top.number FROM {each} CROSS JOIN facts top ON top.number IN (SELECT f.number"
             f" FROM {found} {order_by(_ORDER, newest_first)} LIMIT {query.bind(min(most, DOOM))})"
         )
 
-    def _by_id(self) -> str | None:
-        """The numbers of the facts that pass, if the filter names them or their episodes."""
-        where, named = self._where, "1"
-        if where.ids is None:
-            if where.evidence is None or where.evidence.ids is None:
-                return None
-            named = (
-                "f.id IN (SELECT fact_id FROM evidence INDEXED BY evidence_by_episode"
-                f" WHERE space = ?1 AND {self.query.among('episode_id', where.evidence.ids)})"
-            )
-        found = f"facts f INDEXED BY facts_key WHERE {named} AND {self._conditions}"
-        return f"SELECT f.number FROM {found}"
+    def _named(self, ids: str) -> str:
+        return (
+            f"SELECT f.number FROM facts f INDEXED BY facts_key WHERE f.id IN ({ids})"
+            f" AND {self._conditions}"
+        )
+
+    def _changed(self, period: Period) -> str:
+        start, stop = map(self.query.bind, period.bounds)
+        return " UNION ".join(
+            f"SELECT f.number FROM facts f INDEXED BY facts_by_{time}"
+            f" WHERE {only} AND f.{time} >= {start} AND f.{time} < {stop} AND {self._conditions}"
+            for time, only in (("recorded", "1"), ("expired", f"f.band = {EXPIRED}"))
+        )
+
+    def _has_few(self, side: str, ids: Collection[str]) -> bool:
+        query = Query(self.query.scope)
+        return not query.rows(
+            f"SELECT 1 FROM facts INDEXED BY facts_by_{side} WHERE space = ?1"
+            f" AND {query.among(f'{side}_id', ids)} LIMIT 1 OFFSET {_FEW}"
+        )
 
     def numbers(self, newest_first: bool = False, most: int | None = None) -> str:
-        where = self._where
-        if by_id := self._by_id():
-            return by_id
-        if where.subject_ids is not None:
-            anchors = {"subject": where.subject_ids}
-        elif where.object_ids is not None:
-            anchors = {"object": where.object_ids}
+        """The numbers of the facts that pass, or of at least the first `most`."""
+        query, where = self.query, self._where
+        if where.ids is not None:
+            return self._named(query.each(where.ids))
+        if where.evidence is not None and where.evidence.ids is not None:
+            return self._named(
+                "SELECT fact_id FROM evidence INDEXED BY evidence_by_episode"
+                f" WHERE space = ?1 AND {query.among('episode_id', where.evidence.ids)}"
+            )
+        subjects, objects = where.subject_ids, where.object_ids
+        if objects is not None and (subjects is None or self._has_few("object", objects)):
+            anchors = {"object": objects}
+        elif subjects is not None:
+            anchors = {"subject": subjects}
         elif where.entity_ids is not None:
             anchors = dict.fromkeys(_SIDES, where.entity_ids)
+        elif where.changed is not None:
+            return self._changed(where.changed)
         else:
-            return self._anchored(None, "1", newest_first, most)
+            return self._anchored(None, "", newest_first, most)
         return " UNION ".join(
-            self._anchored(side, self.query.among(f"f.{side}_id", ids), newest_first, most)
+            self._anchored(side, query.each(set(ids)), newest_first, most)
             for side, ids in anchors.items()
         )
 
     def newest_of(self, entity: str, most: int) -> str:
         """The numbers of the newest facts that have the entity, an SQL expression, on a side."""
         sides = " UNION ALL ".join(
-            self._anchored(side, f"f.{side}_id = {entity}", True, most) for side in _SIDES
+            self._anchored(side, f"SELECT {entity} AS value", True, most) for side in _SIDES
         )
         return (
             f"SELECT f.number FROM facts f WHERE f.number IN ({sides})"

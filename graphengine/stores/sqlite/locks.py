@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 
 
 class FairLock:
-    """First come, first served. With a plain lock, a thread that writes in a loop starves others."""
+    """First come, first served. With a plain lock, a thread in a loop starves the others."""
 
     def __init__(self) -> None:
         self._guard = threading.Lock()

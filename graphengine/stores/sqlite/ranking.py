@@ -114,8 +114,9 @@ def _best(
         if len(top) >= limit or window >= len(scores):
             numbers = chunks["number"][positions[top[:limit]]].tolist()
             return episodes.hits(scope, [*zip(numbers, scores[top[:limit]].tolist(), strict=True)])
-        if attributes != EpisodeFilter() and window >= limit * 8:
-            # Few pass, so one scan of the episodes costs less than checking them one by one.
+        is_indexed = attributes.threads is not None or attributes.sources is not None
+        if is_indexed or (attributes != EpisodeFilter() and window * 32 >= len(scores)):
+            # Few pass, so listing those costs less than checking the rest one by one.
             kept = _in_episodes(scope, chunks["episode"][positions], attributes)
             positions, scores, attributes = positions[kept], scores[kept], EpisodeFilter()
         else:

@@ -130,10 +130,10 @@ CREATE TABLE claims (
 CREATE UNIQUE INDEX claims_key ON claims (space, id, recorded);
 CREATE INDEX claims_by_episode ON claims (space, episode_id);
 CREATE INDEX claims_by_relation ON claims (space, relation);
-CREATE INDEX claims_by_subject_start ON claims (space, subject, relation, band, start);
+CREATE INDEX claims_by_subject_start ON claims (space, subject, relation, band, start, stop);
 CREATE INDEX claims_by_subject_stop ON claims (space, subject, expired, relation, stop);
 CREATE INDEX claims_by_subject_value ON claims (space, subject, relation, expired, subject_value);
-CREATE INDEX claims_by_object_start ON claims (space, object, relation, band, start);
+CREATE INDEX claims_by_object_start ON claims (space, object, relation, band, start, stop);
 CREATE INDEX claims_by_object_stop ON claims (space, object, expired, relation, stop);
 CREATE INDEX claims_by_object_value ON claims (space, object, relation, expired, object_value);
 
@@ -193,12 +193,16 @@ CREATE TABLE facts (
     text TEXT NOT NULL
 );
 CREATE UNIQUE INDEX facts_key ON facts (space, id, recorded);
-CREATE INDEX facts_by_time ON facts (space, band, start);
-CREATE INDEX facts_by_relation ON facts (space, relation, band, start);
-CREATE INDEX facts_by_subject ON facts (space, subject_id, band, start, subject, relation, object);
-CREATE INDEX facts_by_subject_relation ON facts (space, subject_id, relation, band, start);
-CREATE INDEX facts_by_object ON facts (space, object_id, band, start, subject, relation, object);
-CREATE INDEX facts_by_object_relation ON facts (space, object_id, relation, band, start);
+CREATE INDEX facts_by_recorded ON facts (space, recorded);
+CREATE INDEX facts_by_expired ON facts (space, expired) WHERE band = -1;
+CREATE INDEX facts_by_time ON facts (space, band, start, stop);
+CREATE INDEX facts_by_relation ON facts (space, relation, band, start, stop);
+CREATE INDEX facts_by_subject
+    ON facts (space, subject_id, band, start, subject, relation, object, stop);
+CREATE INDEX facts_by_subject_relation ON facts (space, subject_id, relation, band, start, stop);
+CREATE INDEX facts_by_object
+    ON facts (space, object_id, band, start, subject, relation, object, stop);
+CREATE INDEX facts_by_object_relation ON facts (space, object_id, relation, band, start, stop);
 
 CREATE TABLE evidence (
     number INTEGER PRIMARY KEY,
