@@ -1,0 +1,114 @@
+"""Finds chunks by time, by their words and by their vectors."""
+
+from collections.abc import Collection
+
+from graphengine.errors import EmbedderMismatchError, StoreError, StoreUnavailableError
+from graphengine.model.episodes import Chunk
+from graphengine.stores.neo4j.episodes import EpisodeSelection
+from graphengine.stores.neo4j.records import floats_of, read, read_episode
+from graphengine.stores.neo4j.scope import Scope, row_limit
+from graphengine.stores.neo4j.server import Rows
+from graphengine.stores.neo4j.statements import cypher
+from graphengine.stores.protocol import EpisodeFilter, Hit, TermCounts
+
+# Lucene refuses a query of more than 1,024 clauses.
+_TERMS_A_QUERY = 500
+# Asking the vector index for fewer than this loses true neighbours.
+_FEWEST_CANDIDATES = 200
+# Past this, a filter is so narrow that scanning what it keeps costs less.
+_MOST_CANDIDATES = 5_000
+
+
+def mismatch(stored: int, given: int) -> EmbedderMismatchError:
+    return EmbedderMismatchError(
+        f"The space's vectors have {stored} dimensions, and this one has {given}. Use the "
+        "embedder that the space was written with, or reprocess the space."
+    )
+
+
+def chunks(scope: Scope, where: EpisodeFilter, limit: int | None) -> list[Hit]:
+    chosen = EpisodeSelection(scope.keys, where)
+    rows = scope.query(chosen.statement("chunks.list"), e=chosen.values, limit=row_limit(limit))
+    hits = _hits(scope, rows)
+    return sorted(hits, key=lambda hit: (hit.episode.order, -hit.chunk.start), reverse=True)
+
+
+def matching(scope: Scope, terms: Collection[str], where: EpisodeFilter, limit: int) -> list[Hit]:
+    words = sorted(set(map(scope.keys.word, terms)))
+    queries = [
+        " ".join(words[start : start + _TERMS_A_QUERY])
+        for start in range(0, len(words), _TERMS_A_QUERY)
+    ]
+    if not queries:
+        return []
+    chosen = EpisodeSelection(scope.keys, where)
+    name = "chunks.matching" if len(queries) == 1 else "chunks.matching_many"
+    statement = cypher(name, conditions=chosen.conditions)
+    rows = scope.query(statement, queries=queries, e=chosen.values, limit=row_limit(limit))
+    # Lucene's scores depend on the size of other spaces, so only their order is passed on.
+    hits = _best_first(scope, rows)
+    return [hit._replace(score=1 / rank) for rank, hit in enumerate(hits, start=1)]
+
+
+def term_counts(scope: Scope, terms: Collection[str]) -> TermCounts:
+    asked = list(dict.fromkeys(terms))
+    rows = scope.query(cypher("chunks.term_counts"), words=list(map(scope.keys.word, asked)))
+    total, counts = rows[0] if rows else (0, [0] * len(asked))
+    return TermCounts(total, dict(zip(asked, counts, strict=True)))
+
+
+def nearest(scope: Scope, data: bytes, where: EpisodeFilter, limit: int) -> list[Hit]:
+    vector, limit = floats_of(data), row_limit(limit)
+    state = scope.query(cypher("chunks.vector_state"))
+    if not state or not limit:
+        return []
+    dimensions, is_indexed = state[0]
+    if dimensions != len(vector):
+        raise mismatch(dimensions, len(vector))
+    if not any(vector):
+        return []
+    chosen = EpisodeSelection(scope.keys, where)
+    # The index does not see a transaction's own writes.
+    is_broad = where.ids is None and not scope.is_writing
+    rows = _from_index(scope, vector, chosen, limit) if is_indexed and is_broad else None
+    if rows is None:
+        statement = chosen.statement("chunks.nearest_exact")
+        rows = scope.query(statement, vector=vector, e=chosen.values, limit=limit)
+    return _best_first(scope, rows)
+
+
+def _from_index(
+    scope: Scope, vector: list[float], chosen: EpisodeSelection, limit: int
+) -> Rows | None:
+    """The nearest that pass, or `None` if too few of the index's candidates do."""
+    statement = cypher(
+        "chunks.nearest_indexed", dimensions=len(vector), conditions=chosen.conditions
+    )
+    candidates = max(4 * limit, _FEWEST_CANDIDATES)
+    while candidates <= _MOST_CANDIDATES:
+        try:
+            rows = scope.query(
+                statement, vector=vector, candidates=candidates, e=chosen.values, limit=limit
+            )
+        except StoreUnavailableError:
+            raise
+        except StoreError:
+            # The index is missing or still being built. A scan gives the same answer.
+            return None
+        passed = sum(len(found) for _, _, found in rows)
+        if passed == limit:
+            return rows
+        candidates = candidates * 2 * limit // max(passed, 1)
+    return None
+
+
+def _hits(scope: Scope, rows: Rows) -> list[Hit]:
+    hits = []
+    for record, text, found in rows:
+        episode = read_episode(scope.name, record, text)
+        hits += [Hit(read(Chunk, chunk), episode, score) for chunk, score in found if chunk]
+    return hits
+
+
+def _best_first(scope: Scope, rows: Rows) -> list[Hit]:
+    return sorted(_hits(scope, rows), key=lambda h: (-h.score, h.episode.id, h.chunk.start))
