@@ -28,13 +28,15 @@ class Entry(NamedTuple):
     """The fields of a new episode or fact, not yet checked.
 
     `made_id` says that the reader made the id from the content. Such an id that is already stored
-    is the same message, even if its chat or its author has been renamed since.
+    is the same message, even if its chat or its author has been renamed since. `label` says
+    which record it is, where there are no lines.
     """
 
     line: int | None
     fields: dict[str, Any]
     made_id: bool = True
     space: str | None = None
+    label: str = ""
 
 
 class Rejected(NamedTuple):

@@ -84,7 +84,7 @@ class Loader:
                 else parse_input(NewFact, entry.fields)
             )
         except InputError as error:
-            self.reject(file, entry.line, str(error))
+            self.reject(file, entry.line, f"{entry.label}: {error}".removeprefix(": "))
         else:
             self._batch.append(_Waiting(prepared, file, entry.line, entry.made_id))
             self._chars += len(entry.fields.get("text", ""))
