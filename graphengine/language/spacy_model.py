@@ -59,7 +59,7 @@ def _load(folder: Path) -> "Language":
     import spacy
 
     try:
-        return spacy.load(folder, exclude=["senter"])
+        return spacy.load(folder, exclude=["senter", "ner"])
     except (OSError, ValueError) as error:
         raise ModelError(
             f"The spaCy model in {folder} cannot be loaded: {error}. Replace it with "

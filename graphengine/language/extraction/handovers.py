@@ -1,0 +1,130 @@
+"""One holder or value giving way to another, told from either side."""
+
+from graphengine.language.extraction.attributes import POSTS, say_post
+from graphengine.language.extraction.clauses import Clause
+from graphengine.language.extraction.dating import Sense, dating
+from graphengine.language.extraction.kinds import (
+    is_concrete,
+    is_named_person,
+    is_party,
+    is_undertaking,
+)
+from graphengine.language.extraction.lexicon import CHANGE, KINDS, RELATIONS
+from graphengine.language.extraction.recall import holding, is_short_for, states
+from graphengine.language.extraction.references import referent
+from graphengine.language.extraction.scene import Scene
+from graphengine.language.extraction.things import Thing
+from graphengine.language.extraction.words import Word
+
+
+
+def read_handover(clause: Clause, actor: Thing, scene: Scene) -> bool:
+    """Whether the clause appoints, replaces or hands over."""
+    return (
+        _read_appointment(clause, actor, scene)
+        or _read_transfer(clause, actor, scene)
+        or _read_replacement(clause, actor, scene)
+    )
+
+
+def _thing(word: Word | None, clause: Clause, scene: Scene) -> Thing | None:
+    return referent(word, clause.piece, scene) if word else None
+
+
+def _read_appointment(clause: Clause, actor: Thing, scene: Scene) -> bool:
+    action, is_passive = clause.action, clause.action != clause.verb
+    post, holder = clause.link("as"), actor
+    sense: Sense = "starts"
+    if action in CHANGE["appoint"]:
+        second = clause.head.first("oprd")
+        post = post or (clause.object if is_passive else second) or clause.link("to")
+        if not is_passive and action != "become":
+            holder = _thing(clause.object, clause, scene) or Thing("")
+    elif action in CHANGE["resign"]:
+        sense = "ends"
+    elif action in CHANGE["replace"] and is_passive:
+        holder = _thing(clause.link("by"), clause, scene) or Thing("")
+    elif action in ("serve", "act", "stay on", "continue"):
+        sense = "holds"
+    elif action not in CHANGE["replace"] | CHANGE["step_in"]:
+        return False
+    if post is None or post.noun not in POSTS or not (holder.is_name or holder.is_speaker):
+        return False
+    return say_post(holder, post, clause, sense, scene)
+
+
+def _read_transfer(clause: Clause, actor: Thing, scene: Scene) -> bool:
+    """ "Ines handed Atlas to Bo", "Atlas goes from Ines to Bo", "Bo took Atlas over"."""
+    direct = _thing(clause.object, clause, scene)
+    if clause.action == "take over":
+        charge, heir = direct, actor
+    elif clause.action in CHANGE["hand_over"]:
+        charge, heir = direct or actor, _thing(clause.link("to"), clause, scene)
+    else:
+        return False
+    if not (charge and heir and is_party(heir) and is_concrete(charge)) or charge.is_speaker:
+        return False
+    known = [
+        one
+        for one in states(scene)
+        if is_short_for(charge.name, one.holder)
+        and one.statement.relation in RELATIONS["charges"] | KINDS["role"]
+    ]
+    is_plain = clause.action.startswith("hand") and is_undertaking(charge) and is_named_person(heir)
+    when = dating(clause, "starts", scene) if known or is_plain else None
+    if when and known:
+        known[0].say(heir, when, scene)
+    elif when:
+        scene.say(heir, "leads", charge, when)
+    return bool(known) or is_plain
+
+
+def _read_replacement(clause: Clause, actor: Thing, scene: Scene) -> bool:
+    """ "Bo replaces Ines", "I switched from tea to coffee": in whatever the old one was."""
+    action, is_passive = clause.action, clause.action != clause.verb
+    old: Word | None
+    if action in CHANGE["replace"] and is_passive:
+        old, new = clause.subject, clause.link("by", "with")
+    elif action in CHANGE["swap"] and clause.object and clause.link("with", "for"):
+        old, new = clause.object, clause.link("with", "for")
+    elif action in CHANGE["replace"]:
+        old, new = clause.object, clause.subject
+    elif action == "take over":
+        old, new = clause.link("from"), clause.subject
+    elif action in CHANGE["switch"]:
+        old, new = clause.link("from"), clause.link("to")
+    elif action in ("hand over", "hand off") and clause.object is None:
+        old, new = clause.subject, clause.link("to")
+    else:
+        return False
+    before, after = _thing(old, clause, scene), _thing(new, clause, scene)
+    if not (before and after and (is_concrete(after) or after.is_number)):
+        return False
+    known = holding(before, scene)
+    if actor.is_person and new is not clause.subject and old is not clause.subject:
+        known = [one for one in known if one.holder.name == actor.name] or known[:1] * actor.is_speaker
+    elif before.is_person or is_named_person(before):
+        known = [one for one in known if not scene.ontology[one.statement.relation].symmetric][:1]
+    starts, ends = dating(clause, "starts", scene), dating(clause, "ends", scene)
+    for one in known if starts and ends and starts.kind == "starts" else ():
+        assert starts and ends
+        if scene.ontology[one.statement.relation].cardinality == "many_to_many":
+            one.say(one.value, ends, scene)
+        one.say(after, starts, scene)
+    return bool(known)
+
+
+def read_parting(clause: Clause, actor: Thing, scene: Scene) -> bool:
+    """ "I gave up the cello", "Rex died": the end of whatever was just said about it."""
+    if clause.action in CHANGE["die"] and clause.object is None:
+        known = [one for one in holding(actor, scene) if one.statement.relation == "has_pet"]
+    elif clause.action in CHANGE["discard"] and (value := _thing(clause.object, clause, scene)):
+        known = [one for one in holding(value, scene) if is_short_for(actor.name, one.holder)]
+        known = [one for one in known if not one.value.is_person or clause.action != "lose"]
+    else:
+        return False
+    when = dating(clause, "ends", scene) if known else None
+    for one in known if when and when.kind == "ends" else ():
+        assert when
+        one.say(one.value, when, scene)
+    return bool(known)

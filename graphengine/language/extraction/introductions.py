@@ -1,0 +1,94 @@
+"""People and pets named in passing ("my sister Ines"), and other names for one thing."""
+
+import re
+from dataclasses import replace
+
+from graphengine.language.extraction.attributes import Slot
+from graphengine.language.extraction.clauses import Clause
+from graphengine.language.extraction.dating import dating
+from graphengine.language.extraction.lexicon import FUNCTION_WORDS, KINDS, RELATIVES
+from graphengine.language.extraction.pieces import Piece
+from graphengine.language.extraction.references import is_past_tie, referent, tie_name
+from graphengine.language.extraction.scene import Dating, Scene
+from graphengine.language.extraction.things import Thing, described, is_a_name, is_named_kind
+from graphengine.language.extraction.words import Word
+from graphengine.model.claims import SAME_AS
+
+_NAME = r"[A-Z][\w&'’.-]{0,30}(?: (?:(?:of|and|for|the|&) ){0,2}[A-Z][\w&'’-]{0,30}){0,6}"
+_ACRONYM = re.compile(rf"({_NAME}) \(([A-Z]{{2,8}})\)")
+_OTHER_NAME = re.compile(
+    rf"({_NAME}),? \(?(?:aka|a\.k\.a\.|(?:also|better|formerly) known as|formerly|n[ée]e|"
+    rf"who goes by|goes by) [\"“]?({_NAME})"
+)
+_RENAMING = ("rename", "rebrand")
+
+
+def read_introductions(piece: Piece, scene: Scene) -> None:
+    for word in piece.words:
+        if not is_named_kind(word) or word.index + 1 == len(piece.words):
+            continue
+        head = word.head if word.dep == "compound" and word.head else word
+        named = described(head, piece, scene.episode.text)
+        owner, label = _owner(word, piece, scene)
+        if not (named and named.is_name and owner) or named.words[0].index <= word.index:
+            continue
+        noun = tie_name(word.lower)
+        named = replace(named, noun=word.lower, article="")
+        scene.relatives.setdefault((owner.name, noun), []).append(named)
+        if not is_past_tie(word) and not is_past_tie(head) and not scene.is_history:
+            name = noun if noun in RELATIVES else " ".join([*label, noun])
+            Slot(owner, name, noun).say(named, Dating("holds"), scene)
+
+
+def _owner(tie: Word, piece: Piece, scene: Scene) -> tuple[Thing | None, list[str]]:
+    """The possessor a few words before "sister", and the nouns between them."""
+    label: list[str] = []
+    for word in reversed(piece.words[max(tie.index - 3, 0) : tie.index]):
+        if word.tag == "POS" and word.index:
+            return referent(piece.words[word.index - 1], piece, scene), label
+        if word.lower in ("my", "our", "his", "her"):
+            return referent(word, piece, scene), label
+        if word.lower in FUNCTION_WORDS or word.tag[0] not in "NJ" or word.lower in KINDS["companion"]:
+            break
+        label[:0] = [word.lower] * (word.tag[0] == "N")
+    return None, label
+
+
+def read_aliases(scene: Scene) -> None:
+    """ "The Harbour Works Board (HWB)", "Robert, who goes by Bob"."""
+    pairs = [match.groups() for match in _OTHER_NAME.finditer(scene.sentence)]
+    for name, acronym in (match.groups() for match in _ACRONYM.finditer(scene.sentence)):
+        words = [word for word in name.split() if word[0].isupper()]
+        if "".join(word[0] for word in words[-len(acronym) :]) == acronym:
+            pairs.append((name[name.index(words[-len(acronym)]) :], acronym))
+    for main, alias in pairs:
+        if main.lower() not in FUNCTION_WORDS:
+            names = (Thing(name.rstrip("."), is_name=True) for name in (alias, main))
+            scene.say(next(names), SAME_AS, next(names), Dating("holds"))
+
+
+def read_renaming(clause: Clause, actor: Thing, scene: Scene) -> bool:
+    """ "Atlas was renamed Borealis", "Robert is known as Bob", "everyone calls him Bob"."""
+    word = clause.link("to", "as", "by") or clause.head.first("oprd") or clause.object
+    is_passive = clause.action != clause.verb
+    if word is None or not is_a_name(word):
+        return False
+    is_new_name = clause.action in _RENAMING or (
+        clause.verb in ("be called", "be known") and "now" in clause.adverbs
+    )
+    changes_name = clause.action == "change" and clause.object and clause.object.lower == "name"
+    is_nickname = clause.verb == "be known" and clause.link("as") or (
+        clause.verb == "go" and clause.link("by") is word and actor.is_person
+    )
+    if not (is_new_name or changes_name or is_nickname):
+        return False
+    old: Thing | None = actor
+    if clause.action in _RENAMING and not is_passive and clause.object not in (None, word):
+        old = referent(clause.object, clause.piece, scene) if clause.object else None
+    new = referent(word, clause.piece, scene)
+    sense = "starts" if clause.action in (*_RENAMING, "change") else "holds"
+    if old and new and not clause.is_negated and dating(clause, sense, scene):  # type: ignore[arg-type]
+        alias, main = (new, old) if is_nickname or old.is_speaker else (old, new)
+        if old.is_name or old.is_speaker:
+            scene.say(replace(alias, is_person=old.is_person), SAME_AS, main, Dating("holds"))
+    return True

@@ -1,0 +1,186 @@
+"""Tests for the kinds of thing that frames ask for."""
+
+import re
+from collections.abc import Callable
+
+from graphengine.language.extraction.lexicon import KINDS, PEOPLE, RELATIVES, VAGUE
+from graphengine.language.extraction.things import Thing
+
+Test = Callable[[Thing], bool]
+_MONEY = re.compile(
+    r"(?i)[$£€¥₹]|\d\s?k\b|\b(?:dollar|euro|pound|quid|buck|kron|franc|yen|rupee|usd|eur|gbp)"
+)
+_UNOWNED = ("this", "that", "these", "those", "any", "no", "your", "each", "every", "all", "both")
+
+
+def _listed(kind: str) -> Test:
+    return lambda thing: thing.noun in KINDS[kind] and thing.article not in _UNOWNED
+
+
+def _mentions(thing: Thing, kind: str) -> bool:
+    return not KINDS[kind].isdisjoint(thing.terms)
+
+
+def is_concrete(thing: Thing) -> bool:
+    """Whether it says enough to be worth a fact."""
+    if thing.time or (thing.is_number and len(thing.words) == 1):
+        return False
+    if thing.is_name or thing.is_speaker:
+        return True
+    is_adjective = bool(thing.words) and all(word.tag[:2] in ("JJ", "RB") for word in thing.words)
+    is_vague = thing.noun in VAGUE["nouns"] and not any(word.is_name for word in thing.words)
+    return not (is_adjective or is_vague or thing.article in _UNOWNED or len(thing.words) > 7)
+
+
+def is_name(thing: Thing) -> bool:
+    return thing.is_name and not thing.is_speaker
+
+
+def is_body(thing: Thing) -> bool:
+    """A company or an institution, by its name or its noun."""
+    named = thing.is_name and _mentions(thing, "organisation")
+    return not thing.is_person and (named or thing.noun in KINDS["organisation"])
+
+
+def is_person(thing: Thing) -> bool:
+    """Whether it could be one: a bare name can."""
+    if thing.is_person:
+        return True
+    other = any(_mentions(thing, kind) for kind in ("undertaking", "group", "occasion", "unit"))
+    is_coded = any(character.isdigit() for character in thing.name) and "," not in thing.name
+    return thing.is_name and not (other or is_coded or thing.article or is_body(thing))
+
+
+def is_named_person(thing: Thing) -> bool:
+    return is_person(thing) and (thing.is_name or thing.is_speaker)
+
+
+def is_party(thing: Thing) -> bool:
+    """A person, a team or a body: something that can act."""
+    return thing.is_person or thing.is_name or thing.noun in KINDS["group"]
+
+
+def is_known_place(thing: Thing) -> bool:
+    return thing.name.lower() in KINDS["place"]
+
+
+def is_place(thing: Thing) -> bool:
+    if is_known_place(thing) or is_street(thing):
+        return True
+    if thing.is_person or not thing.words or _mentions(thing, "not_place") and len(thing.words) < 2:
+        return thing.is_name and not thing.words
+    other = any(thing.noun in KINDS[kind] for kind in ("unit", "group", "organisation", "vehicle"))
+    is_bare = len(thing.words) == 1 and not thing.article and thing.words[0].tag == "NNP"
+    return (thing.is_name or is_bare) and not other and not re.search(r"\d", thing.name)
+
+
+def is_street(thing: Thing) -> bool:
+    return thing.noun in KINDS["street"] and (thing.is_name or thing.is_number)
+
+
+def is_company(thing: Thing) -> bool:
+    """A name that is not plainly something else."""
+    is_loose = len(thing.words) == 1 and thing.words[0].tag == "NNP" and not thing.article
+    if not (is_name(thing) or is_loose) or thing.is_person or is_known_place(thing):
+        return False
+    others = ("group", "unit", "occasion", "pastime", "medication", "street")
+    is_group = any(thing.noun in KINDS[kind] for kind in others) and thing.noun != "group"
+    return not is_group and not _mentions(thing, "not_place") and not is_medication(thing)
+
+
+def is_employer(thing: Thing) -> bool:
+    is_bare = len(thing.words) == 1 and not thing.article and thing.words[0].tag == "NNP"
+    named = (is_name(thing) or is_bare) and not thing.is_person
+    return (named or is_body(thing)) and thing.noun not in ("home", "night", "school" * is_bare)
+
+
+def is_job(thing: Thing) -> bool:
+    is_title = bool(thing.words) and thing.words[0].lower in ("head", "director", "vp", "chief")
+    endings = ("ologist", "ician", "iatrist")
+    listed = thing.noun in KINDS["job"] or thing.noun.endswith(endings) or is_title
+    praised = any(word.tag in ("JJR", "JJS") or word.lower in VAGUE["praise"] for word in thing.words)
+    return listed and not praised and thing.article in ("a", "an", "") and thing.noun != "student"
+
+
+def is_medication(thing: Thing) -> bool:
+    endings = tuple(KINDS["medication_endings"])
+    return any(term in KINDS["medication"] or term.endswith(endings) for term in thing.terms)
+
+
+def is_work(thing: Thing) -> bool:
+    """A project, a system or the like."""
+    if thing.is_person or thing.article in ("a", "an") or not is_concrete(thing):
+        return False
+    is_premises = thing.noun in KINDS["organisation"] or _mentions(thing, "vehicle")
+    named = thing.is_name and not thing.article
+    return not is_premises and (named or thing.noun in KINDS["undertaking"] | KINDS["unit"])
+
+
+def is_undertaking(thing: Thing) -> bool:
+    """Something that a person can run or manage."""
+    if thing.is_person or thing.noun in KINDS["race"] or not is_concrete(thing):
+        return False
+    lists = ("undertaking", "unit", "group", "organisation")
+    return thing.is_name or any(thing.noun in KINDS[kind] for kind in lists)
+
+
+def is_amount(thing: Thing) -> bool:
+    return thing.is_number
+
+
+def is_money(thing: Thing) -> bool:
+    return thing.is_number and bool(_MONEY.search(thing.name))
+
+
+def is_taste(thing: Thing) -> bool:
+    """Something liked in general. "I love the colours!" is about the photo in hand."""
+    return is_concrete(thing) and not thing.is_person and (thing.is_name or not thing.article)
+
+
+def _is_subject_of_study(thing: Thing) -> bool:
+    listed = any(thing.noun in KINDS[kind] for kind in ("language", "pastime", "discipline"))
+    return listed or (is_name(thing) and not thing.is_person and not thing.article)
+
+
+KIND_TESTS: dict[str, Test] = {
+    "thing": is_concrete,
+    "name": is_name,
+    "person": is_person,
+    "named_person": is_named_person,
+    "party": is_party,
+    "body": is_body,
+    "company": is_company,
+    "employer": is_employer,
+    "place": is_place,
+    "known_place": is_known_place,
+    "street": is_street,
+    "job": is_job,
+    "medication": is_medication,
+    "work": is_work,
+    "undertaking": is_undertaking,
+    "amount": is_amount,
+    "money": is_money,
+    "taste": is_taste,
+    "subject": _is_subject_of_study,
+    "date": lambda thing: thing.time is not None,
+    "age": lambda thing: bool(re.fullmatch(r"[1-9]\d?( (years|yrs)( old)?)?", thing.name)),
+    "charge": lambda thing: is_undertaking(thing) and thing.article not in ("a", "an"),
+    "department": lambda t: t.noun in KINDS["unit"] or t.noun == "department" and " " in t.name,
+    "team": lambda t: t.noun in ("team", "squad") and " " in t.name and t.article in ("the", ""),
+    "office": lambda thing: thing.noun in ("office", "branch") and " " in thing.name,
+    "premises": lambda thing: thing.noun in KINDS["premises"] and thing.article not in ("a", "an"),
+    "venue": lambda t: is_place(t) or (is_name(t) and not t.is_person) or t.noun == "room",
+    "system": lambda thing: is_work(thing) and (not is_person(thing) or thing.name.islower()),
+    "model": lambda t: t.article in ("a", "an") and (t.is_name or _mentions(t, "vehicle")),
+    "vehicle": lambda thing: _mentions(thing, "vehicle") and thing.noun not in VAGUE["nouns"] and (
+        thing.is_name or thing.noun in KINDS["vehicle"] or len(thing.words) == 2
+    ),
+    "diet": lambda t: t.noun in KINDS["diet"] or (t.noun == "diet" and _mentions(t, "diet")),
+    "school": lambda thing: thing.is_name and _mentions(thing, "school"),
+    "prize": lambda thing: is_concrete(thing) and (thing.is_name or _mentions(thing, "prize")),
+    "relative": lambda thing: thing.noun in RELATIVES,
+    "post": lambda thing: thing.noun in PEOPLE,
+} | {
+    kind: _listed(kind)
+    for kind in ("pet", "language", "condition", "pastime", "group", "occasion")
+}

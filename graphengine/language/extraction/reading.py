@@ -1,0 +1,124 @@
+"""Reads one episode: prepares its sentences for the parser, then draws statements from them."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from graphengine.language.extraction import revisions
+from graphengine.language.extraction.attributes import read_attribute, read_status
+from graphengine.language.extraction.clauses import Clause, clauses, conjuncts
+from graphengine.language.extraction.custom import Phrasing, read_custom
+from graphengine.language.extraction.events import read_event
+from graphengine.language.extraction.frames import read_frames
+from graphengine.language.extraction.handovers import read_handover, read_parting
+from graphengine.language.extraction.introductions import (
+    read_aliases,
+    read_introductions,
+    read_renaming,
+)
+from graphengine.language.extraction.lexicon import MOOD
+from graphengine.language.extraction.pieces import Piece, pieces
+from graphengine.language.extraction.records import read_field, title_of
+from graphengine.language.extraction.references import note_mentions, referent
+from graphengine.language.extraction.regular import with_regular_names
+from graphengine.language.extraction.scene import Scene
+from graphengine.language.extraction.segments import Segment, segments, without_quotations, words_of
+from graphengine.language.extraction.words import tokenise
+from graphengine.model.episodes import Episode
+
+_THEN = re.compile(r"(?i)\b(?:when|while) (?:i|we|he|she) (?:was|were)\b|\bback (?:then|in the day)\b")
+
+
+class Sentence(NamedTuple):
+    segment: Segment
+    pieces: list[Piece]
+
+
+def prepare(episode: Episode) -> list[Sentence]:
+    """The episode's segments, each with the pieces that are worth parsing."""
+    if episode.role == "assistant":
+        return []
+    text = without_quotations(episode.text)
+    return [Sentence(segment, _pieces(segment, text, episode)) for segment in segments(text)]
+
+
+def _pieces(segment: Segment, text: str, episode: Episode) -> list[Piece]:
+    if segment.key or segment.is_title:
+        return []
+    words = tokenise(text, segment.start, segment.end, episode.at)
+    if regular := with_regular_names(words, text):
+        regular[-1].index = len(regular) - 1
+        return [Piece(regular[:-1], regular[-1:])]
+    if any(word.lower in MOOD["doubt"] for word in words):
+        return []
+    found = pieces(words, text, is_chat=episode.role == "user" and not segment.borrowed)
+    return [piece for piece in found if len(piece.words) > 1]
+
+
+def read(sentences: Sequence[Sentence], custom: list[Phrasing], scene: Scene) -> None:
+    """Adds the statements of parsed sentences to the scene."""
+    admitted = False
+    for index, (segment, parts) in enumerate(sentences):
+        _enter(segment, scene)
+        first = len(scene.statements)
+        if segment.is_title:
+            scene.title = title_of(scene.sentence, scene)
+        elif segment.key:
+            neighbours = (sentences[i].segment.key if 0 <= i < len(sentences) else "" for i in (index - 1, index + 1))
+            read_field(segment, scene, opens_record=not next(neighbours) and bool(next(neighbours)))
+        else:
+            admitted = admitted or revisions.admits_mistake(scene.sentence)
+            _read_sentence(parts, custom, scene, admitted=admitted)
+            note_mentions(parts, scene.statements[first:], scene)
+            admitted = admitted and len(scene.statements) == first
+    if scene.episode.role in ("tool", "system"):
+        scene.statements = [
+            statement
+            for statement in scene.statements
+            if not any(m.type == "person" or m.name.lower() == "user" for m in statement.mentions[:1])
+        ]
+
+
+def _enter(segment: Segment, scene: Scene) -> None:
+    scene.span, scene.borrowed = (segment.start, segment.end), segment.borrowed
+    scene.sentence = scene.episode.text[segment.start : segment.end]
+    scene.terms = frozenset(words_of(scene.sentence))
+    is_biography = scene.episode.role == "document" and not scene.terms.isdisjoint(MOOD["narrative"])
+    is_backstory = not scene.terms.isdisjoint(MOOD["backstory"]) or _THEN.search(scene.sentence)
+    scene.is_history = bool(is_biography or is_backstory)
+    scene.last_subject = None
+
+
+def _read_sentence(parts: list[Piece], custom: list[Phrasing], scene: Scene, *, admitted: bool) -> None:
+    if not scene.borrowed and revisions.read_fragment(scene, admitted=admitted):
+        return
+    if not scene.borrowed and scene.terms.isdisjoint(MOOD["doubt"]) and revisions.revise_plan(scene):
+        return
+    if parts:
+        read_aliases(scene)
+    first = len(scene.statements)
+    for piece in parts:
+        found = clauses(piece)
+        if custom and read_custom(piece, found, custom, scene):
+            continue
+        read_introductions(piece, scene)
+        for clause in found:
+            _read_clause(clause, scene)
+    revisions.mark_corrections(first, scene, admitted=admitted)
+
+
+def _read_clause(clause: Clause, scene: Scene) -> None:
+    assert clause.subject is not None
+    found = (referent(word, clause.piece, scene) for word in conjuncts(clause.subject))
+    actors = [actor for actor in found if actor]
+    if not actors:
+        return
+    actor = actors[0]
+    if actor.is_person or actor.is_name:
+        scene.last_subject = actor
+    if read_renaming(clause, actor, scene) or read_handover(clause, actor, scene):
+        return
+    if read_attribute(clause, scene) or read_status(clause, scene):
+        return
+    if not (read_parting(clause, actor, scene) or read_frames(clause, actors, scene)):
+        read_event(clause, actors, scene)

@@ -1,0 +1,200 @@
+"""What a noun phrase names."""
+
+from dataclasses import dataclass, field
+
+from graphengine.language.extraction.lexicon import (
+    ARTICLES,
+    FUNCTION_WORDS,
+    KINDS,
+    MOOD,
+    PEOPLE,
+    VAGUE,
+    in_dictionary,
+)
+from graphengine.language.extraction.pieces import Piece
+from graphengine.language.extraction.words import Word
+from graphengine.language.times import TimePhrase
+from graphengine.model.claims import Mention
+
+_MODIFIERS = ("compound", "amod", "nummod", "nmod", "quantmod", "npadvmod")
+_NAMING = ("called", "named")
+
+
+@dataclass(slots=True)
+class Thing:
+    """`noun` says what kind it is: "dog" for "my dog Rex". `words` are those of its `name`."""
+
+    name: str
+    noun: str = ""
+    words: list[Word] = field(default_factory=list)
+    article: str = ""
+    is_name: bool = False
+    is_person: bool = False
+    is_speaker: bool = False
+    is_value: bool = False
+    key: str | None = None
+    relies_on: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, mention: Mention, relies_on: tuple[str, ...] = ()) -> "Thing":
+        """Something that an earlier statement named."""
+        is_person = mention.type == "person"
+        return cls(
+            mention.name,
+            noun=mention.name.lower().rpartition(" ")[2],
+            article="the",
+            is_name=is_person or not mention.name.islower(),
+            is_person=is_person,
+            is_speaker=is_person and not mention.loose,
+            is_value=mention.type == "value",
+            key=mention.key,
+            relies_on=relies_on,
+        )
+
+    def mention(self, type_: str = "") -> Mention:
+        if self.is_number or self.time:
+            type_ = "value"
+        type_ = "person" if self.is_person else type_
+        loose = not self.is_speaker and type_ != "value"
+        return Mention(name=self.name, type=type_, key=self.key, loose=loose)
+
+    @property
+    def terms(self) -> set[str]:
+        return {self.noun, *self.name.lower().split()}
+
+    @property
+    def is_number(self) -> bool:
+        return self.is_value or (bool(self.words) and self.words[0].is_number and not self.is_name)
+
+    @property
+    def time(self) -> TimePhrase | None:
+        return self.words[0].time if len(self.words) == 1 else None
+
+
+def described(head: Word, piece: Piece, text: str) -> Thing | None:
+    """The noun phrase at `head`, without its determiner, possessor or idle adjectives."""
+    if head.is_number or head.time:
+        return _value(head, piece, text)
+    is_nominal = head.tag[:2] in ("NN", "JJ", "VB", "FW", "XX", "UH") or head.is_name
+    if not is_nominal or (head.lower in FUNCTION_WORDS and not head.is_name):
+        return None
+    words = _with_modifiers(head, piece)
+    article = _article_before(words[0], piece)
+    noun = head.noun
+    if (named := _name_after(head, piece)) is not None:
+        words = [named]
+    elif len(words) > 1 and is_a_name(head) and is_named_kind(words[-2]):
+        noun, words = words[-2].noun, [head]
+    else:
+        words = _without_idle_words(words) + _tail(head, piece)
+    if words[0].is_number and words[0].text[0] in "$£€¥₹":
+        words = words if len(words) <= 2 else words[1:]
+    is_name = named is not None or is_a_name(head) or (len(words) > 1 and words[-1].is_number)
+    is_person = noun in PEOPLE and (not head.is_name or head.noun != noun)
+    return Thing(written(words, text), noun, words, article, is_name, is_person)
+
+
+def written(words: list[Word], text: str) -> str:
+    """The words as they stand in the text, less the capital that only opens a sentence."""
+    name = " ".join(text[words[0].start : words[-1].end].split())
+    first = words[0]
+    if first.index == 0 and first.text.istitle() and not is_a_name(first):
+        return name[0].lower() + name[1:]
+    return name
+
+
+def is_a_name(word: Word) -> bool:
+    """Capitals say so. In lower case, the tagger and the dictionary have to."""
+    if word.is_name:
+        return True
+    if word.time or word.is_number or word.lower in PEOPLE or word.lower in FUNCTION_WORDS:
+        return False
+    if word.lower in KINDS["place"]:
+        return True
+    if word.text.istitle():
+        return word.tag.startswith("NNP")
+    is_bare = word.first("det") is None and word.lower.isalpha() and len(word.lower) > 2
+    return is_bare and word.tag[0] in "NJ" and not in_dictionary(word.lower)
+
+
+def is_named_kind(word: Word) -> bool:
+    """Whether a name may follow it directly, as in "sister Ines" and "dog Rex"."""
+    is_title = word.is_name and not word.text.isupper()
+    return not is_title and (word.lower in PEOPLE or word.lower in KINDS["pet"])
+
+
+def _with_modifiers(head: Word, piece: Piece) -> list[Word]:
+    first = head.index
+    while first:
+        word = piece.words[first - 1]
+        inside = word.head is not None and first <= word.head.index <= head.index
+        if not inside or word.dep not in _MODIFIERS or word.lower in ARTICLES:
+            break
+        first -= 1
+    return piece.words[first : head.index + 1]
+
+
+def _article_before(first: Word, piece: Piece) -> str:
+    for index in range(first.index - 1, max(first.index - 4, -1), -1):
+        if piece.at(index) in ARTICLES or piece.words[index].tag == "POS":
+            return piece.at(index)
+        if piece.words[index].tag[:2] not in ("JJ", "RB", ","):
+            break
+    return ""
+
+
+def _without_idle_words(words: list[Word]) -> list[Word]:
+    idle = VAGUE["adjectives"] | MOOD["periodic"]
+    while len(words) > 1 and not words[0].is_name and words[0].lower in idle:
+        words = words[1:]
+    return words
+
+
+def _name_after(head: Word, piece: Piece) -> Word | None:
+    """The name in "my sister, Ines" or "a dog called Rex"."""
+    if head.is_name and not is_named_kind(head):
+        return None
+    index = head.index + 1
+    is_naming = piece.at(index + (piece.at(index) == ",")) in _NAMING
+    index += (piece.at(index) == ",") + is_naming
+    if index >= len(piece.words) or not (is_naming or is_named_kind(head)):
+        return None
+    word = piece.words[index]
+    is_own_subject = word.dep.startswith("nsubj") and piece.at(index - 1) == ","
+    if piece.at(index + 1) == "'s" or is_own_subject or word.lower in FUNCTION_WORDS or word.time:
+        return None
+    is_loose_name = word.tag == "NNP" and word.lower not in PEOPLE and not word.children
+    return word if is_naming or is_a_name(word) or is_loose_name else None
+
+
+def _tail(head: Word, piece: Piece) -> list[Word]:
+    """What follows the head and belongs to the name: "bay 4", "head of sales"."""
+    following = piece.words[head.index + 1 : head.index + 6]
+    if following and following[0].is_number and following[0].head is head:
+        return following[:1]
+    if following and following[0].lower == "of" and (noun := following[0].first("pobj")):
+        rest = piece.words[head.index + 1 : noun.index + 1]
+        is_plain = all(word.lower not in FUNCTION_WORDS - {"of", "the"} for word in rest)
+        return rest if is_plain and len(rest) <= 5 else []
+    return []
+
+
+def _value(head: Word, piece: Piece, text: str) -> Thing:
+    if head.time:
+        return Thing(date_name(head.text, head.time), "", [head])
+    words = [head]
+    before = piece.words[head.index - 1] if head.index else None
+    if before and before.head is head and before.dep in _MODIFIERS and before.tag[0] == "N":
+        words = _without_idle_words(_with_modifiers(head, piece))
+        article = _article_before(words[0], piece)
+        return Thing(written(words, text), before.noun, words, article, is_name=True)
+    return Thing(written(words, text), "", words, _article_before(head, piece))
+
+
+def date_name(said: str, phrase: TimePhrase) -> str:
+    """A day as an ISO date, since "Friday" would not keep its meaning. Anything else as said."""
+    unit = phrase.first or phrase.last
+    if phrase.kind in ("at", "until") and unit and unit.start and unit.precision == "day":
+        return unit.start.date().isoformat()
+    first, _, rest = said.partition(" ")
+    return rest if rest and first.lower() in ("on", "in", "at", "by", "for") else said
