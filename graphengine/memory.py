@@ -161,10 +161,10 @@ class Memory:
         at: When | None = None,
     ) -> list[str]:
         """Add OpenAI-style or LangChain messages. Those already in the thread are not doubled."""
-        from graphengine.importers.messages import episodes_from
+        from graphengine.importers.messages import add_episodes, episodes_from
 
         rows = episodes_from(messages, thread=thread, speaker=speaker, at=at)
-        return self._session.intake(self._space).add(NewEpisode, rows)
+        return add_episodes(self._session.intake(self._space), rows)
 
     def import_from(
         self,

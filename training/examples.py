@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from labelled import Span, Story
 from tokenizers import Tokenizer
 
-from graphengine.language.reader.layout import QUESTION, Layout, Turn, lay_out
+from graphengine.language.reader.layout import QUESTION, Layout, lay_out
+from graphengine.language.reader.marks import Turn
 
 ARTICLE = re.compile(r"(?:the|a|an) (?=\S)", re.IGNORECASE)
 

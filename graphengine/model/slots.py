@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from graphengine.model.claims import DISTINCT_FROM, SAME_AS, Claim
 from graphengine.model.facts import Evidence, EvidenceRole, Fact, Link
@@ -68,7 +68,6 @@ def fact_of(
 ) -> Fact:
     claim = interval.supports[0].claim
     subject, object_ = (links[mention.id] for mention in claim.mentions)
-    start, end = interval.start, interval.end
     return Fact(
         id=interval.id,
         space=space,
@@ -78,16 +77,24 @@ def fact_of(
         subject_id=subject.entity_id,
         object_id=object_.entity_id,
         text=sentence(subject.entity_name, relation, object_.entity_name, bool(claim.exclusive)),
-        valid_at=start.time if start else None,
-        valid_at_precision=start.precision if start else None,
-        valid_at_stated=bool(start and start.stated),
-        invalid_at=end.time if end else None,
-        invalid_at_precision=end.precision if end else None,
-        invalid_at_stated=bool(end and end.stated),
-        is_event=interval.is_event,
+        **bounds_of(interval),
         author=claim.author or "",
         recorded_at=now,
     )
+
+
+def bounds_of(interval: Interval) -> dict[str, Any]:
+    """Its times, as the fields of a `Fact`."""
+    start, end = interval.start, interval.end
+    return {
+        "valid_at": start.time if start else None,
+        "valid_at_precision": start.precision if start else None,
+        "valid_at_stated": bool(start and start.stated),
+        "invalid_at": end.time if end else None,
+        "invalid_at_precision": end.precision if end else None,
+        "invalid_at_stated": bool(end and end.stated),
+        "is_event": interval.is_event,
+    }
 
 
 def sentence(subject: str, relation: Relation, object_: str, is_attribute: bool = False) -> str:

@@ -6,15 +6,10 @@ from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
-Span = tuple[int, int]
+from graphengine.language.reader.marks import Span, Turn
+
 _FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|mine|myself)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?;\n]\s*$")
-
-
-class Turn(NamedTuple):
-    speaker: str
-    role: str
-    text: str
 
 
 class Layout(NamedTuple):

@@ -1,0 +1,196 @@
+"""Take a question apart: what it asks for, about which time, and what is left to look up."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from graphengine.language.times import Tense, TimePhrase, find_phrases
+from graphengine.model.periods import Period
+
+Form = Literal["value", "yes_no", "when", "how_long"]
+Order = Literal["before", "after", "while"]
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
+
+
+_AUXILIARY = "is|are|am|was|were|do|does|did|has|have|had|will|can|should|isn't|doesn't|didn't"
+_YES_NO = re.compile(rf"^(?:{_AUXILIARY})\b", re.IGNORECASE)
+_WH = _words("wh(?:o|om|ose|at|ich|ere|y|en)s?|how")
+_WHEN = re.compile(
+    r"^(?:(?:since|from|until|till|by) when|when|how long ago"
+    r"|(?:(?:on|in|from|since) )?(?:what|which) (?:date|day|month|year)(?= (?:did|was|were|will|does|do)\b))\b"
+    r"|\bwhen\W*$",
+    re.IGNORECASE,
+)
+_POLITENESS = re.compile(
+    r"^(?:(?:hey|hi|ok|okay|so|and|please|btw|quick question|remind me|tell me|do you (?:know|"
+    r"remember|recall)|(?:can|could) you (?:please )?(?:tell|remind) me)\b[\s,:]*)+(?=\w)",
+    re.IGNORECASE,
+)
+_NOW = _words(
+    "(?:as of |right |just )?now|nowadays|currently|presently|these days|at (?:the moment|present)|atm|rn"
+)
+_EVER = _words(
+    "ever|at any (?:point|time)|at some (?:point|time)|so far|over the years|over time|to date|in total"
+)
+_PAST = _words("was|were|did|had|used|didn't|wasn't")
+_PRESENT = _words("is|are|am|do|does|has|have|still|current|will|should|can|\\w+['’]s|wh[a-z]+s")
+_FUTURE = _words("will|going to")
+_EARLIER = _words(
+    "previous(?:ly)?|former(?:ly)?|used? to(?= (?:be|live|work|have|own|drive|lead|run|play|go))"
+    "|(?:my|our|his|her|their) (?:old|last)|before(?: that| this| then)?(?=\\W*$)"
+)
+_FIRST = _words(
+    "original(?:ly)?|initial(?:ly)?|at first|(?:my|our|his|her|their|the|\\w+['’]s) first(?![- ](?:quarter|aid|name|day))"
+)
+_RELATIVE = re.compile(
+    r"(?:\b(?:right|just|immediately|directly|back|straight) )?\b(?P<word>before|prior to|"
+    r"(?<!look )(?<!looks )(?<!looked )(?<!looking )(?<!named )after|while|whilst|when|"
+    r"at the time(?: of| that)?|during|(?:on )?the day(?: that)?) (?P<anchor>[^,?]*[^\s,?.]),?",
+    re.IGNORECASE,
+)
+_SUCCESSION = re.compile(
+    r"^who (?:(?P<after>replaced|succeeded|followed|took over from)|preceded) (?P<anchor>.+?) "
+    r"(?P<role>(?:as|on|at|in) .+)$",
+    re.IGNORECASE,
+)
+ENDING = _words(
+    "leave|left|leaving|quit(?:ting)?|stop(?:ped)?|end(?:ed|s)?|sell|sold|selling|cancel(?:l?ed)?"
+    "|died?|finish(?:ed)?|retired?|resign(?:ed)?|expired?|drop(?:ped)?|ditch(?:ed)?|lose|lost"
+    "|(?:step|stood|stand|shut)(?:ped)? down|g[ia]ve up|moved? (?:out|away|off)|br(?:eak|oke) up"
+    "|split up|c[oa]me off|g[eo]t rid|pass(?:ed)? away|hand(?:ed)? (?:over|back|off)|until|till"
+    "|last day|divorced?|decommissioned|discontinued?|scrap(?:ped)?|moved? from|switch(?:ed)? off"
+)
+_ANY = _words(
+    "any(?:one|body|thing)?|some(?:one|body)|(?:have|own|got|keep) an? (?:pet|car|job|partner|"
+    "girlfriend|boyfriend|manager|lead|owner|bike|flatmate|roommate)"
+)
+_AGAIN = _words("back|again|re(?:join|turn|start|sume)\\w*|last|most recently")
+
+
+class Question(NamedTuple):
+    """`text` is the question without its time. `anchor` is what `order` is relative to.
+
+    `scope` says what to do when no time is given: take what holds now, the latest value, the one
+    before it, the first, or all of them.
+    """
+
+    text: str
+    form: Form
+    period: Period | None
+    scope: Literal["now", "latest", "previous", "first", "ever"]
+    order: Order | None = None
+    anchor: str = ""
+    original: str = ""
+
+    @property
+    def is_about_end(self) -> bool:
+        return bool(ENDING.search(self.text))
+
+    @property
+    def is_open_yes_no(self) -> bool:
+        """Whether any value makes it true: "Do I smoke?", "Does Ana have a pet?"."""
+        words = re.findall(r"[\w'’]+", re.sub(r"(?i)\b(?:still|any ?more)\b", "", self.text))
+        return len(words) <= 3 or bool(_ANY.search(self.text))
+
+    @property
+    def is_about_return(self) -> bool:
+        return bool(_AGAIN.search(self.text))
+
+
+def parse_question(text: str, now: datetime) -> Question:
+    original = _POLITENESS.sub("", " ".join(text.split()))
+    is_past = bool(_PAST.search(original)) or not _PRESENT.search(original)
+    tense: Tense | None = "future" if _FUTURE.search(original) else "past" if is_past else None
+    phrase = _time_asked_about(original, find_phrases(original, now, tense), is_past)
+    rest = original
+    if phrase:
+        rest = f"{original[: phrase.span[0]]} {original[phrase.span[1] :]}"
+    is_today = (
+        phrase
+        and not is_past
+        and phrase.period.precision == "day"
+        and phrase.kind in ("at", "since")
+    )
+    period = phrase.period if phrase else None
+    if is_today and period and period.start and period.start.date() == now.date():
+        period = None
+    is_now = bool(_NOW.search(rest))
+    rest = _tidy(_NOW.sub("", rest))
+
+    order, anchor = None, ""
+    if succession := _SUCCESSION.match(rest):
+        order, anchor = "after" if succession["after"] else "before", succession["anchor"]
+        rest = f"Who was {succession['role'].removeprefix('as ')}"
+    elif relative := next(_relative_clauses(rest), None):
+        word = relative["word"].lower()
+        order = (
+            "before" if word in ("before", "prior to") else "after" if word == "after" else "while"
+        )
+        anchor = relative["anchor"]
+        rest = _tidy(f"{rest[: relative.start()]} {rest[relative.end() :]}")
+
+    form = _form(rest)
+    scope: Literal["now", "latest", "previous", "first", "ever"] = "now"
+    if _EVER.search(rest) or (form == "yes_no" and is_past and not is_now and "still" not in rest):
+        scope = "ever"
+    elif form == "value" and _EARLIER.search(rest):
+        scope = "previous"
+    elif _FIRST.search(rest):
+        scope = "first"
+    elif re.search(r"\b(?:has|have) (?:[\w']+ ){1,3}(?:\w+ed|been|had|won|met|read|done)\b", rest):
+        scope = "ever"
+    elif is_past and not is_now:
+        scope = "latest"
+    if scope == "previous":
+        rest = _tidy(
+            re.sub(r"(?i)\b(?:previous(?:ly)?|former(?:ly)?|old|before.*\w|before)\b", "", rest)
+        )
+    return Question(_tidy(_EVER.sub("", rest)), form, period, scope, order, anchor, original)
+
+
+def _time_asked_about(text: str, phrases: list[TimePhrase], is_past: bool) -> TimePhrase | None:
+    """The last phrase, unless it is part of a name ("the 2024 budget") or of what is asked."""
+    for phrase in reversed(phrases):
+        before, after = text[: phrase.span[0]], text[phrase.span[1] :]
+        is_modifier = re.search(r"(?i)\b(?:the|our|my|a)\s$", before) and re.match(r"[ -]\w", after)
+        if phrase.kind != "duration" and not is_modifier:
+            return phrase
+    return None
+
+
+def _relative_clauses(text: str) -> Iterator[re.Match[str]]:
+    position = 0
+    while match := _RELATIVE.search(text, position):
+        remainder = f"{text[: match.start()]} {text[match.end() :]}".strip()
+        is_question = _WH.search(remainder) or _YES_NO.match(remainder)
+        if (
+            is_question
+            and len(remainder.split()) > 2
+            and not re.match(rf"(?i)(?:{_AUXILIARY})\b", match["anchor"])
+        ):
+            yield match
+        position = match.start("anchor")
+
+
+def _form(text: str) -> Form:
+    if _WHEN.search(text):
+        return "when"
+    if re.match(r"(?i)(?:for )?how long (?:has|have|had|did) (?!.*\bto\b)", text):
+        return "how_long"
+    return "yes_no" if _YES_NO.match(text) and not re.search(r"(?i)\bor\b", text) else "value"
+
+
+def _tidy(text: str) -> str:
+    """Mend what cutting words out leaves behind."""
+    text = (
+        re.sub(r"(?i)\s(?:back|as of|during|around|as at|at the time)\s*(?=[?.]?\s*$)", "", text)
+        if "  " in text or " ?" in text
+        else text
+    )
+    return (
+        re.sub(r"\s+([?,.])(?!\w)", r"\1", " ".join(text.split())).lstrip(", ").replace(",?", "?")
+    )

@@ -1,0 +1,154 @@
+"""From a track and a question to the answer's values."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from graphengine.language.questions import Question
+from graphengine.model.periods import TICK, Period, iso_at_precision
+from graphengine.retrieve.answers.tracks import Held, Track
+
+_NAMED = 0.3
+
+
+class Choice(NamedTuple):
+    values: list[str]
+    held: list[Held]
+
+
+NOTHING = Choice([], [])
+
+
+def choose(question: Question, track: Track, period: Period | None, now: datetime) -> Choice:
+    """`period` is the time asked about, if any was given."""
+    if not track:
+        return NOTHING
+    if question.form == "when":
+        return _when(question, track, period)
+    if question.form == "yes_no":
+        return _yes_or_no(question, track, period, now)
+    if question.form == "how_long":
+        return _how_long(question, track, now)
+    return values_of(holding(question, track, period, now))
+
+
+def values_of(held: list[Held]) -> Choice:
+    return Choice(list(dict.fromkeys(one.value for one in held)), held)
+
+
+def holding(question: Question, track: Track, period: Period | None, now: datetime) -> list[Held]:
+    if period is not None:
+        return _during(track, period)
+    begun = [one for one in track if one.fact.valid_at is None or one.fact.valid_at <= now]
+    current = _during(track, Period.instant(now))
+    if question.scope == "ever":
+        return begun
+    if question.scope == "first":
+        return begun[:1]
+    over = [one for one in begun if one not in current]
+    last_over = sorted(over, key=lambda one: one.period.bounds[1])[-1:]
+    if question.scope == "previous":
+        return last_over
+    events = [one for one in track if one.fact.is_event]
+    return current or events or (last_over if question.scope == "latest" else [])
+
+
+def _during(track: Track, period: Period) -> list[Held]:
+    """What overlaps the period. A value that only may, in a coarse bound's unit, yields to others."""
+    found = [one for one in track if period.overlaps(one.fact.valid_at, one.fact.invalid_at)]
+    known_start = [one for one in found if one.fact.valid_at is not None]
+    start, end = period.bounds
+    if (
+        period.precision == "year"
+        and end - start > 400 * 86_400 * 10**6
+        and period.start
+        and period.end
+    ):
+        inner = Period(
+            start=period.start.replace(year=period.start.year + 1),
+            end=period.end.replace(year=period.end.year - 1),
+        )
+        inside = [one for one in found if inner.overlaps(one.fact.valid_at, one.fact.invalid_at)]
+        return [one for one in inside if one in known_start] or inside or found
+    return found
+
+
+def named_in(text: str, track: Track) -> list[Held]:
+    """The intervals of the value that the text names best."""
+    shares = [one.mentioned_in(text) for one in track]
+    best = max(shares, default=0.0)
+    return [one for one, share in zip(track, shares, strict=True) if share == best >= _NAMED]
+
+
+def _yes_or_no(question: Question, track: Track, period: Period | None, now: datetime) -> Choice:
+    held = holding(question, track, period, now)
+    named = named_in(question.text, track)
+    if matching := [one for one in held if one in named]:
+        has_ended = all(one.fact.invalid_at and one.fact.invalid_at <= now for one in matching)
+        is_denied = question.is_about_end and period is None and not has_ended
+        return Choice(["no" if is_denied else "yes"], matching)
+    if named and question.is_about_end and period is None:
+        return Choice(["yes"], named)
+    if not named and question.is_open_yes_no and held:
+        return Choice(["yes"], held)
+    moment = period.bounds[1] if period else Period.instant(now).bounds[1]
+    is_before_all = all(
+        one.period.bounds[0] >= moment and not one.fact.valid_at_stated for one in track
+    )
+    return NOTHING if is_before_all else Choice(["no"], held or named or track[-1:])
+
+
+def _when(question: Question, track: Track, period: Period | None) -> Choice:
+    text = question.text
+    # In "from A to B", the change is B's start.
+    named = named_in(text.rpartition(" to ")[2], track) if " from " in text else []
+    wants_end = question.is_about_end and not named
+    candidates = named or named_in(text, track)
+    is_named = bool(candidates)
+    dated = [
+        (unit, one)
+        for one in candidates or track
+        if (unit := one.ended if wants_end else _started(one))
+        and unit.start
+        and (period is None or period.overlaps(unit.start, unit.end))
+    ]
+    if not dated and wants_end:
+        # "When did the lease end?" may be a track of its own, whose value is that event.
+        dated = [
+            (unit, one)
+            for one in candidates or track
+            if (unit := _started(one))
+            and not one.fact.invalid_at
+            and one.mentioned_in(text) > 0.6
+            and Question(one.value, "value", None, "now").is_about_end
+        ]
+    if not dated:
+        return NOTHING
+    takes_first = question.scope == "first" or (is_named and not question.is_about_return)
+    unit, held = dated[0 if takes_first else -1]
+    assert unit.start is not None
+    return Choice([iso_at_precision(unit.start, unit.precision)], [held])
+
+
+def _started(held: Held) -> Period | None:
+    fact = held.fact
+    if fact.valid_at is None or not fact.valid_at_stated:
+        return None
+    precision = fact.valid_at_precision or "instant"
+    return Period(start=fact.valid_at, end=fact.valid_at + TICK, precision=precision)
+
+
+def _how_long(question: Question, track: Track, now: datetime) -> Choice:
+    held = (named_in(question.text, track) or track)[-1]
+    if held.fact.valid_at is None or not held.fact.valid_at_stated:
+        return NOTHING
+    end = held.ended.start if held.ended and held.ended.start else held.fact.invalid_at or now
+    days = (min(end, now) - held.fact.valid_at).days
+    is_coarse = held.fact.valid_at_precision == "year"
+    count, unit = (
+        (days // 365, "year")
+        if days >= 730 or is_coarse
+        else (round(days / 30.4), "month")
+        if days >= 60
+        else (days, "day")
+    )
+    return Choice([f"{count} {unit}{'' if count == 1 else 's'}"], [held]) if count > 0 else NOTHING

@@ -1,0 +1,236 @@
+"""Match a question to the graph: from an entity that it names, along relations that it words."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from graphengine.language.questions import ENDING, Question
+from graphengine.language.terms import STOP_TERMS, terms
+from graphengine.model.facts import Fact
+from graphengine.model.ontology import Ontology, Relation
+from graphengine.model.periods import Period
+from graphengine.model.slots import Side
+from graphengine.retrieve.view import SELF_REFERENCE, View
+from graphengine.stores.protocol import FactFilter
+
+_MOST_HOPS, _MOST_STARTS, _MOST_BRANCHES, _EDGES_SEEN = 3, 4, 8, 200
+_FILLER = frozenset(terms("still current currently name called s user hold exactly first"))
+_CHANGES = frozenset(
+    terms(
+        "start begin become join move switch change get take go back return since date day month year long"
+    )
+)
+_KINDS = {
+    "place": frozenset(terms("place city town country village region area neighbourhood location")),
+    "organisation": frozenset(
+        terms(
+            "company firm organisation organization team club party political group school business"
+        )
+    ),
+    "person": frozenset(terms("person people one colleague")),
+    "": frozenset(terms("project thing service")),
+}
+_ANY_KIND = frozenset().union(*_KINDS.values())
+
+
+class Word(NamedTuple):
+    text: str
+    stem: str
+    start: int
+
+
+class Wording(NamedTuple):
+    """One way to say a relation. `leader` is the side that comes just before its words."""
+
+    words: frozenset[str]
+    stems: frozenset[str]
+    leader: Side
+    is_noun: bool
+
+
+class Route(NamedTuple):
+    """The facts of the last hop, whose `side` is the answer, and those that led there."""
+
+    facts: list[Fact]
+    holder_id: str
+    period: Period | None
+    via: tuple[Fact, ...] = ()
+
+
+def find_routes(
+    view: View, question: Question, asker_id: str | None, period: Period | None
+) -> list[Route]:
+    """Only routes that account for every word of the question count."""
+    text = question.text
+    words = [
+        Word(match[0].lower(), stem, match.start())
+        for match in re.finditer(r"\w+", text)
+        for stem in terms(match[0])
+    ]
+    names = [(named.entity_id, named.span) for named in view.named_in(text)]
+    if asker_id and (me := SELF_REFERENCE.search(text)):
+        names.insert(0, (asker_id, me.span()))
+    names.sort(key=lambda name: name[1][0] - name[1][1])
+    for entity_id, span in names[:_MOST_STARTS]:
+        # In "Does Mara live in Berlin?", the other name is the value that is asked about.
+        values = [other for _, other in names if question.form != "value" and other != span]
+        left = [
+            word
+            for word in words
+            if not any(start <= word.start < end for start, end in (span, *values))
+            and word.stem not in STOP_TERMS - {"own"}
+        ]
+        walk = _Walk(view, question, words, {i for i, other in names if other in values})
+        if routes := list(walk.onward(entity_id, span, left, period, ())):
+            return routes
+    return []
+
+
+class _Walk:
+    def __init__(
+        self, view: View, question: Question, words: list[Word], value_ids: set[str]
+    ) -> None:
+        self._view, self._question, self._words, self._value_ids = view, question, words, value_ids
+
+    def onward(
+        self,
+        entity_id: str,
+        span: tuple[int, int],
+        left: list[Word],
+        period: Period | None,
+        via: tuple[Fact, ...],
+    ) -> Iterator[Route]:
+        view = self._view
+        anywhere = FactFilter(known_at=view.known_at)
+        edges = view.space.edges([entity_id], anywhere, _EDGES_SEEN).get(entity_id, [])
+        names = {fact.relation for fact in edges}
+        if len(edges) == _EDGES_SEEN:
+            names |= {relation.name for relation in view.rules.ontology}
+        matches = [
+            match
+            for name in sorted(names)
+            if (match := self._match(view.rules.ontology, name, span, left))
+        ]
+        for relation, side, used in sorted(matches, key=lambda match: -len(match[2])):
+            facts = self._facts(entity_id, relation, side)
+            rest = [word for word in left if word not in used]
+            if facts and self._is_spent(rest, relation, span):
+                yield Route(facts, entity_id, period, via)
+                return
+            wider = (min(span[0], used[0].start), max(span[1], used[-1].start + len(used[-1].text)))
+            hops = [f for f in facts if (period or view.valid).overlaps(f.valid_at, f.invalid_at)]
+            routes = [
+                route
+                for fact in (hops[:_MOST_BRANCHES] if len(via) + 1 < _MOST_HOPS else ())
+                for route in self.onward(
+                    fact.object_id if fact.subject_id == entity_id else fact.subject_id,
+                    wider,
+                    rest,
+                    period and shared_part(period, fact),
+                    (*via, fact),
+                )
+            ]
+            if routes:
+                yield from routes
+                return
+        # "When did I leave Norde?" words no relation, but only one joins the two.
+        joining = {
+            f.relation
+            for f in edges
+            if {f.subject_id, f.object_id} & (self._value_ids - {entity_id})
+        }
+        if len(joining) == 1 and self._question.form == "when":
+            relation = view.rules.ontology[joining.pop()]
+            if self._is_spent(left, relation, span):
+                yield Route(self._facts(entity_id, relation, None), entity_id, period, via)
+
+    def _match(
+        self, ontology: Ontology, name: str, span: tuple[int, int], left: list[Word]
+    ) -> tuple[Relation, Side | None, list[Word]] | None:
+        """The side that the entity is on, and the words that say the relation."""
+        relation = ontology[name]
+        stems, spelled = {word.stem for word in left}, {word.text for word in self._words}
+        fitting = [one for one in _wordings(relation) if one.stems <= stems]
+        if not fitting:
+            return None
+        best = max(
+            fitting, key=lambda one: (len(one.stems), len(one.words & spelled), -len(one.words))
+        )
+        # A word that stands twice ("my manager's manager") is two hops: take the nearer.
+        used = sorted(
+            (
+                min((w for w in left if w.stem == stem), key=lambda w: abs(w.start - span[0]))
+                for stem in best.stems
+            ),
+            key=lambda word: word.start,
+        )
+        between = self._question.text[used[-1].start : span[0]]
+        leads = span[0] < used[0].start or (
+            best.is_noun and re.search(r"\b(?:of|for|at|on)\b", between)
+        )
+        side: Side = best.leader if leads else "object" if best.leader == "subject" else "subject"
+        types = {relation.subject_type, relation.object_type}
+        is_plain = relation.symmetric or (len(types) == 2 and ("" not in types or "value" in types))
+        return relation, None if is_plain else side, used
+
+    def _facts(self, entity_id: str, relation: Relation, side: Side | None) -> list[Fact]:
+        ids = [entity_id]
+        return self._view.space.facts(
+            FactFilter(
+                subject_ids=ids if side == "subject" else None,
+                object_ids=ids if side == "object" else None,
+                entity_ids=None if side else ids,
+                relations=[relation.name],
+                known_at=self._view.known_at,
+            )
+        )
+
+    def _is_spent(self, rest: list[Word], relation: Relation, span: tuple[int, int]) -> bool:
+        """Whether what is left of the question asks for nothing more."""
+        text, own = self._question.text, {stem for one in _wordings(relation) for stem in one.stems}
+        kinds = _KINDS.get(relation.subject_type, frozenset()) | _KINDS.get(
+            relation.object_type, frozenset()
+        )
+        for word in rest:
+            before, after = text[: word.start], text[word.start + len(word.text) :]
+            is_asked_kind = re.search(r"(?i)\b(?:which|what)(?: \w+)? $", before)
+            describes = re.match(r" (?:that|who|which|\w+ing)\b", after) or (
+                word.start + len(word.text) + 1 == span[0] or word.start == span[1] + 1
+            )
+            is_change = word.stem in _CHANGES or ENDING.fullmatch(word.text)
+            if not (
+                word.stem in _FILLER
+                or (is_asked_kind and word.stem in own | kinds)
+                or (describes and word.stem in _ANY_KIND)
+                or (self._question.form in ("when", "how_long") and (is_change or word.stem in own))
+            ):
+                return False
+        return True
+
+
+def shared_part(period: Period, fact: Fact) -> Period:
+    start = max((time for time in (period.start, fact.valid_at) if time), default=None)
+    end = min((time for time in (period.end, fact.invalid_at) if time), default=None)
+    return Period(start=start, end=end, precision=period.precision)
+
+
+@lru_cache(maxsize=4096)
+def _wordings(relation: Relation) -> tuple[Wording, ...]:
+    phrasings = [
+        *(f"{{subject}} {name} {{object}}" for name in (relation.name, *relation.aliases)),
+        *(f"{{object}} {name} {{subject}}" for name in relation.inverses),
+        *relation.examples,
+    ]
+    wordings = []
+    for phrasing in phrasings:
+        parts = re.split(r"\{(subject|object)\}", phrasing.replace("_", " ").lower())
+        for leader, said in zip(parts[1::2], parts[2::2], strict=True):
+            words = re.findall(r"\w\w+", said)
+            if stems := frozenset(terms(" ".join(words))) - (STOP_TERMS - {"own"}):
+                is_noun = said.startswith("'s") or not re.search(
+                    r"(?:s|ed|of|to|for|by|at|in|on|with)$", words[-1]
+                )
+                side: Side = "subject" if leader == "subject" else "object"
+                wordings.append(Wording(frozenset(words), stems, side, is_noun))
+    return tuple(wordings)

@@ -1,0 +1,67 @@
+"""A track: the values that one attribute has had, whether the graph or the reader found them."""
+
+from typing import NamedTuple
+
+from graphengine.language.terms import STOP_TERMS, terms
+from graphengine.model.episodes import Episode
+from graphengine.model.facts import Fact
+from graphengine.model.periods import Period
+
+
+class Quote(NamedTuple):
+    episode: Episode
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.episode.text[self.start : self.end]
+
+
+class Held(NamedTuple):
+    """One value over one interval. `ended` is the unit of time in which it is said to have ended."""
+
+    value: str
+    fact: Fact
+    quotes: tuple[Quote, ...]
+    ended: Period | None = None
+    other_names: tuple[str, ...] = ()
+    confidence: float = 1.0
+
+    @property
+    def period(self) -> Period:
+        return Period(start=self.fact.valid_at, end=self.fact.invalid_at)
+
+    def mentioned_in(self, text: str) -> float:
+        """How fully the text names this value, from 0 to 1."""
+        return max(share_named(name, text) for name in (self.value, *self.other_names))
+
+
+Track = list[Held]
+
+
+def key_terms(name: str) -> list[str]:
+    stems = terms(name)
+    return [stem for stem in stems if stem not in STOP_TERMS] or stems
+
+
+def share_named(name: str, text: str) -> float:
+    """The share of the name's words that the text holds. "Pixel 8" does not name "Pixel 9"."""
+    own, words = key_terms(name), terms(text)
+    missing = [stem for stem in own if stem not in words]
+    if len(missing) == len(own):
+        return 0.0
+    if any(_is_number(stem) for stem in missing):
+        beside = {
+            other
+            for index, word in enumerate(words)
+            if word in own
+            for other in words[max(index - 1, 0) : index + 2]
+        }
+        if any(_is_number(word) and word not in own for word in beside) or _is_number(own[0]):
+            return 0.0
+    return 1 - len(missing) / len(own)
+
+
+def _is_number(stem: str) -> bool:
+    return any(character.isdigit() for character in stem)
