@@ -80,8 +80,6 @@ def _dates(fact: Fact) -> str:
 
 
 def _last_day(fact: Fact) -> str:
-    """The end as people say it. `invalid_at` is exclusive, so "until 2019" is stored as 2020."""
-    end, precision = fact.invalid_at, fact.invalid_at_precision
-    if end is None:
-        return ""
-    return day(end - TICK if fact.is_event else end, precision)
+    """A stated end as people say it: `invalid_at` is exclusive, so "to 2019" is stored as 2020."""
+    end = fact.invalid_at
+    return day(end - TICK * fact.invalid_at_stated, fact.invalid_at_precision) if end else ""

@@ -21,7 +21,7 @@ _EARLIER, _EVENTS, _LATER = "No longer true:", "Events:", "True only later:"
 _FACTS_SHARE, _HISTORY_SHARE = 0.25, 0.35
 _RELEVANT = 0.4  # a fact's score against the best one's
 _SLOTS, _EARLIER_VALUES, _CITABLE = 3, 3, 3
-_TOKENS_A_PASSAGE, _TOKENS_A_FACT, _MOST_LINES = 50, 8, 500
+_TOKENS_A_PASSAGE, _TOKENS_A_FACT, _MOST_LINES = 60, 8, 500
 
 
 def context(
@@ -35,6 +35,8 @@ def context(
 ) -> Context:
     """The facts that hold, the history that bears on them, then passages."""
     block = Block(max_tokens, count_tokens)
+    limit = max(options.limit, min(max_tokens // _TOKENS_A_PASSAGE, _MOST_LINES))
+    options = replace(options, limit=limit)
     found = find(views, query, embedder, options)
     valid = found.query.valid(views[0])
     holding = f"Facts as of {_dates(valid)}:"

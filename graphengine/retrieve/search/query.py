@@ -6,11 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from graphengine.errors import InputError, LimitError
 from graphengine.language.terms import STOP_TERMS, query_terms
 from graphengine.language.times import TimePhrase, find_phrases
 from graphengine.language.wordlists import STOP_WORDS
-from graphengine.model.episodes import MAX_QUERY_CHARS
 from graphengine.model.periods import Period
 from graphengine.retrieve.view import SELF_REFERENCE, View
 from graphengine.stores.protocol import Speaker
@@ -64,12 +62,6 @@ class Query:
 
 
 def parse_query(views: Sequence[View], text: str, speaker: str | None) -> Query:
-    if not isinstance(text, str):
-        raise InputError(f"The query must be text, not {type(text).__name__}.")
-    if len(text) > MAX_QUERY_CHARS:
-        raise LimitError(
-            f"The query has {len(text):,} characters. Shorten it to {MAX_QUERY_CHARS:,}."
-        )
     speakers = [view.space.speakers(view.known_at) for view in views]
     named = _named_speakers(text, [one for group in speakers for one in group])
     names = [span for span, ones in named.items() if any(one.role == "user" for one in ones)]

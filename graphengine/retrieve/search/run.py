@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from graphengine.errors import EmbedderMismatchError
 from graphengine.language.embedding import DEFAULT_MODEL, unit_vectors
 from graphengine.language.protocols import Embedder
 from graphengine.model.facts import Fact
@@ -117,12 +116,6 @@ def _adjust(
 
 
 def _query_vector(views: Sequence[View], query: Query, embedder: Embedder) -> bytes | None:
-    for view in views:
-        if view.rules.embedder not in (None, embedder.name):
-            raise EmbedderMismatchError(
-                f"The space {view.space.name!r} was embedded by {view.rules.embedder!r}, not "
-                f"{embedder.name!r}. Use that embedder, or leave 'embedding' out of `legs`."
-            )
     if not query.topic.strip() or not any(view.rules.embedder for view in views):
         return None
     return unit_vectors(embedder, [query.topic])[0]

@@ -7,6 +7,7 @@ from datetime import datetime
 from graphengine.model.episodes import Episode
 from graphengine.model.facts import Fact
 from graphengine.model.periods import TICK, Period
+from graphengine.model.slots import holder_sides
 from graphengine.retrieve.search.pool import Candidate, Pool, best_first, closest
 from graphengine.retrieve.search.query import Query
 from graphengine.retrieve.view import View
@@ -23,27 +24,33 @@ def vantage(view: View) -> datetime:
     return end - TICK if end else view.now
 
 
-def slot_of(view: View, fact: Fact) -> tuple[str, str]:
-    """Its relation, and the entity whose values of that relation replace one another."""
-    by_object = view.rules.ontology[fact.relation].cardinality == "one_to_many"
-    return fact.relation, fact.object_id if by_object else fact.subject_id
+def slots_of(view: View, facts: Iterable[Fact]) -> set[tuple[str, str]]:
+    """Each fact's relation, with the entity whose values of that relation follow one another."""
+    return {
+        (fact.relation, fact.subject_id if side == "subject" else fact.object_id)
+        for fact in facts
+        for side in holder_sides(view.rules.ontology[fact.relation])
+    }
 
 
 def slot_mates(view: View, facts: Sequence[Fact], where: FactFilter, each: int) -> list[Fact]:
     """The newest facts in the same slots that pass `where`, where one value may replace another."""
     ontology = view.rules.ontology
-    slots = {
-        slot_of(view, fact)
-        for fact in facts
-        if fact.relation not in ontology or ontology[fact.relation].cardinality != "many_to_many"
-    }
+    slots = slots_of(
+        view,
+        (
+            f
+            for f in facts
+            if f.relation not in ontology or ontology[f.relation].cardinality != "many_to_many"
+        ),
+    )
     if not slots:
         return []
     relations = {relation for relation, _ in slots}
     holders = sorted({holder for _, holder in slots})
     found = view.space.edges(holders, replace(where, relations=relations), each * len(relations))
     mates = {fact.id: fact for group in found.values() for fact in group}
-    return [fact for fact in mates.values() if slot_of(view, fact) in slots and not fact.is_event]
+    return [fact for fact in mates.values() if slots & slots_of(view, [fact]) and not fact.is_event]
 
 
 def mark_old_versions(pool: Pool, query: Query) -> None:
@@ -138,8 +145,8 @@ def _replacements(
         where = FactFilter(valid=Period.instant(vantage(view)), known_at=view.known_at)
         holding = slot_mates(view, [f for facts in ended.values() for f in facts], where, 2)
         for one in superseded:
-            slots = {slot_of(view, fact) for fact in ended[one]}
-            current = [_telling(pool, fact) for fact in holding if slot_of(view, fact) in slots]
+            slots = slots_of(view, ended[one])
+            current = [_telling(pool, fact) for fact in holding if slots & slots_of(view, [fact])]
             wanted[one] += [*filter(None, current), *one.superseded_by]
     keys = {key for group in wanted.values() for key in group}
     chunks = pool.chunks_of(keys if may_add else {key for key in keys if pool.of(key)})
