@@ -12,6 +12,7 @@ from pydantic import BaseModel
 T = TypeVar("T")
 # Control codes (but tab and newline), and the marks that reorder or break a terminal's lines.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_URL_PASSWORD = re.compile(r"(://[^\s:/@]*:)\S+@")
 
 
 def safe(text: str) -> str:
@@ -25,7 +26,9 @@ def one_line(text: str) -> str:
 
 def say(message: str) -> None:
     """One line on stderr: an error, a warning or a hint."""
-    print(f"graphengine: {one_line(message)}", file=sys.stderr, flush=True)
+    # A usage error repeats the arguments, and one may be a URL with its password.
+    message = _URL_PASSWORD.sub(r"\1***@", one_line(message))
+    print(f"graphengine: {message}", file=sys.stderr, flush=True)
 
 
 def report(args: Namespace, result: T, show: Callable[[T], None] | str) -> None:

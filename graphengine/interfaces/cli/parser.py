@@ -9,7 +9,14 @@ from graphengine.interfaces.cli.output import say
 
 # Each has `register(commands)`. All are imported on every run, so they import heavy things late.
 GROUPS = (
+    "demo",
     "writing",
+    "asking",
+    "graph",
+    "history",
+    "transfer",
+    "erasing",
+    "upkeep",
 )
 
 

@@ -1,0 +1,99 @@
+"""A short story through the real pipeline: a move, a correction, and two system times."""
+
+import tempfile
+from argparse import Namespace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from graphengine.errors import ModelError
+from graphengine.interfaces.cli import layout, showing
+from graphengine.interfaces.cli.options import Commands, add_command
+from graphengine.interfaces.cli.output import report
+from graphengine.interfaces.cli.progress import drain
+from graphengine.memory import Memory
+
+_SPEAKER = "Ilka"
+_MOVE = (
+    ("2023-02-06", "I live in Ghent, and I work at Halden Freight."),
+    ("2024-09-16", "We moved to Trieste last weekend. Boxes everywhere!"),
+)
+_SLIP = (("2025-05-12", "I joined Corvid Maps last week."),)
+_CORRECTION = (("2025-05-13", "Sorry, I meant Corvid Labs."),)
+_CORRECTED_QUESTION = "Where does Ilka work?"
+
+
+def register(commands: Commands) -> None:
+    add_command(commands, "demo", _demo, "see it work, on a temporary file")
+
+
+def _demo(args: Namespace) -> None:
+    with (
+        tempfile.TemporaryDirectory(prefix="graphengine-demo-") as folder,
+        Memory(Path(folder) / "demo.db") as memory,
+    ):
+        tour = _Tour(memory, is_shown=not args.json)
+        tour.part("1. A move closes the old fact, which stays readable")
+        tour.tell(_MOVE)
+        tour.timeline("lives_in")
+        tour.ask("Where does Ilka live?")
+        tour.ask("Where did Ilka live in March 2024?")
+        tour.ask("When did Ilka move to Trieste?")
+
+        tour.part("2. A correction means that it was never true")
+        tour.tell(_SLIP)
+        before = memory.timeline(_SPEAKER, "works_at")
+        tour.tell(_CORRECTION)
+        tour.timeline("works_at")
+
+        tour.part("3. The memory still knows what it believed, and when")
+        tour.ask(_CORRECTED_QUESTION, known_at=max(fact.recorded_at for fact in before))
+        tour.ask(_CORRECTED_QUESTION)
+    report(
+        args,
+        tour.record,
+        "\nNow try your own:\n"
+        '  graphengine add "I moved to Oslo in March."\n'
+        '  graphengine ask "Where do I live?"',
+    )
+
+
+class _Tour:
+    """Runs each step, keeps its result for --json, and shows it as it happens."""
+
+    def __init__(self, memory: Memory, is_shown: bool) -> None:
+        self._memory, self._is_shown = memory, is_shown
+        self.record: dict[str, list[Any]] = {"episodes": [], "facts": [], "answers": []}
+
+    def part(self, title: str) -> None:
+        if self._is_shown:
+            layout.heading(title)
+            print()
+
+    def tell(self, lines: tuple[tuple[str, str], ...]) -> None:
+        for at, text in lines:
+            episode_id = self._memory.add(text, at=at, speaker=_SPEAKER, thread="chat")
+            self.record["episodes"].append(self._memory.episode(episode_id))
+            if self._is_shown:
+                layout.line(f"{at} {_SPEAKER}: {text}", "italic")
+        for failure in drain(self._memory).failures:
+            raise ModelError(f"The story could not be read: {failure.cause}")
+
+    def timeline(self, relation: str) -> None:
+        facts = self._memory.timeline(_SPEAKER, relation)
+        self.record["facts"] += facts
+        if self._is_shown:
+            print()
+            showing.facts(facts)
+
+    def ask(self, question: str, known_at: datetime | None = None) -> None:
+        # The graph holds these answers, so the reader's large model need not be fetched.
+        answer = self._memory.ask(question, known_at=known_at, reader=False)
+        known = known_at and known_at.isoformat()
+        self.record["answers"].append(
+            {"question": question, "known_at": known, "values": answer.values}
+        )
+        if self._is_shown:
+            print()
+            layout.line(question + (" (as known before the correction)" if known else ""))
+            layout.line(", ".join(answer.values) or answer.text, "bold green", indent=2)
