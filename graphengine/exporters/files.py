@@ -17,7 +17,13 @@ from graphengine.model.facts import Entity
 from graphengine.retrieve.view import View
 
 Target = str | os.PathLike[str] | IO[str]
-_FORMATS = {"archive": "archive", "jsonl": "archive", "csv": "csv", "graphml": "graphml"}
+_FORMATS = {
+    "archive": "archive",
+    "jsonl": "archive",
+    "ndjson": "archive",
+    "csv": "csv",
+    "graphml": "graphml",
+}
 
 
 def export(
@@ -28,8 +34,7 @@ def export(
     Returns how many episodes an archive holds, how many facts a CSV or GraphML file holds, or how
     many records there are about a person.
     """
-    path = Path(target) if isinstance(target, str | os.PathLike) else None
-    kind = _format(format, path)
+    kind = format_of(format, target)
     if kind == "archive" and (view.as_of or view.known_at):
         raise InputError(
             "A JSON Lines export holds every moment. Leave out as_of and known_at, "
@@ -43,7 +48,8 @@ def export(
         return write_person(view, entity, out) if entity else write_archive(view.space, out)
 
 
-def _format(name: str | None, path: Path | None) -> str:
+def format_of(name: str | None, target: Target) -> str:
+    path = Path(target) if isinstance(target, str | os.PathLike) else None
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix[1:] if path else ""
     chosen = (name or suffix or "archive").lower()
     if chosen not in _FORMATS:
@@ -72,7 +78,7 @@ def _opened(target: Target, *, marked: bool) -> Iterator[IO[str]]:
     # Excel reads a CSV as UTF-8 only if it has a byte-order mark.
     encoding = "utf-8-sig" if marked else "utf-8"
     try:
-        with _replacing(Path(target)) as raw:
+        with _replacing(Path(os.path.expanduser(target))) as raw:
             is_packed = os.fspath(target).lower().endswith(".gz")
             packed = gzip.GzipFile("", "wb", 6, raw) if is_packed else None
             out = io.TextIOWrapper(packed or raw, encoding, "backslashreplace", newline="")

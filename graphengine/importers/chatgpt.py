@@ -31,7 +31,7 @@ def read(file: SourceFile, reading: Reading) -> Iterator[Item]:
         if isinstance(record, Rejected):
             yield record
         elif isinstance(record[1], dict) and isinstance(record[1].get("mapping") or {}, dict):
-            yield from _conversation(*record, reading)
+            yield from _conversation(record[0], record[1], reading)
         else:
             yield Rejected(record[0], "This is not a ChatGPT conversation. Export it again.")
 

@@ -223,7 +223,7 @@ def _month(word: str, numbers: int) -> int | None:
 
 @cache
 def _foreign_months() -> dict[str, int]:
-    months = {}
+    months: dict[str, int] = {}
     for language in _LANGUAGES:
         info = importlib.import_module(f"dateparser.data.date_translation_data.{language}").info
         for number, name in enumerate(_MONTHS.split(), 1):

@@ -17,6 +17,7 @@ _SPACE = re.compile(r"\s*")
 _ASIDES = ("//", "#", "```")
 _DECODER = json.JSONDecoder(strict=False)
 _WHOLE_LINE = re.compile(r"^\{.*\}[ \t,]*$", re.MULTILINE)
+_STRING_OR_LAST_COMMA = re.compile(r'("(?:\\.|[^"\\])*+"?)|,(?=\s*[]}])')
 
 Parsed = tuple[int, Any]
 
@@ -144,7 +145,7 @@ def _lines(file: SourceFile) -> Iterator[Parsed | Rejected]:
         if not text or text.startswith(_ASIDES):
             continue
         try:
-            yield number, _within_depth(_DECODER.decode(text))
+            yield number, _within_depth(_decode_line(text))
         except (RecursionError, LimitError):
             yield Rejected(number, str(_too_deep()))
         except ValueError as error:
@@ -154,6 +155,13 @@ def _lines(file: SourceFile) -> Iterator[Parsed | Rejected]:
                 else error
             )
             yield Rejected(number, f"The line is not JSON ({cause}). Put one object on each line.")
+
+
+def _decode_line(text: str) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError:
+        return _DECODER.decode(_STRING_OR_LAST_COMMA.sub(lambda match: match[1] or " ", text))
 
 
 def _unwrapped(cursor: JsonCursor, wrappers: Collection[str]) -> Iterator[Parsed]:

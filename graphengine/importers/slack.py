@@ -59,7 +59,7 @@ def read(file: SourceFile, reading: Reading) -> Iterator[Item]:
         if isinstance(record, Rejected):
             yield record
         else:
-            yield _message(*record, channel, workspace, reading.zone)
+            yield _message(record[0], record[1], channel, workspace, reading.zone)
 
 
 def _workspace(file: SourceFile, reading: Reading) -> Workspace:

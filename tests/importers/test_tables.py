@@ -36,7 +36,7 @@ SAVED = {
     "joined.csv": "\ufeff".join(f"{HEADER}\n{row}\n" for row in BODY.splitlines()),
     "array.json": RECORDS,
     "wrapped.json": {"exported": "today", "facts": RECORDS},
-    "lines.jsonl": f"```json\n// staff\n{LINES},\n\n```",
+    "lines.jsonl": f"```json\n// staff\n{LINES[:-1]},}},\n\n```",
     "lines.json": LINES.encode("utf-16"),
 }
 
