@@ -15,6 +15,7 @@ from graphengine.language.extraction.kinds import (
 )
 from graphengine.language.extraction.lexicon import CHANGE, KINDS, PEOPLE, RELATIVES, VAGUE
 from graphengine.language.extraction.pieces import Piece
+from graphengine.language.extraction.recall import known_holder, only_holder
 from graphengine.language.extraction.references import (
     is_past_tie,
     owner_of,
@@ -40,24 +41,27 @@ class Slot(NamedTuple):
     name: str
     noun: str
 
-    def say(self, value: Thing | None, when: Dating, scene: Scene) -> None:
+    def say(self, value: Thing, when: Dating, scene: Scene) -> None:
         name, noun = self.name, self.noun
         if noun in KINDS["pet"]:
             name = "has_pet"
         elif noun in _TEAM_HEADS and name == noun and not is_person(self.owner):
             name = "lead"
-        elif noun == "phone" and value and not value.is_number:
+        elif name in ("bank account", "checking account"):
+            name = "banks_with"
+        elif noun == "phone" and not value.is_number:
             name = "phone_model"
         elif noun in ("title", "number") and name == noun and self.owner.is_person:
             name = "job_title" if noun == "title" else "phone"
         elif noun in RELATIVES:
             name = noun if scene.ontology.resolve(noun)[0] in scene.ontology else f"has_{noun}"
-        if value and noun in PEOPLE:
+        if noun in PEOPLE:
             value = replace(value, is_person=value.is_person or noun in RELATIVES)
-        scene.say(self.owner, name, value, when, exclusive=noun not in RELATIVES or None)
-        if value and name == "name" and self.owner.is_person and when.kind == "holds":
+        owner = known_holder(self.owner, name, scene)
+        scene.say(owner, name, value, when, exclusive=noun not in RELATIVES or None)
+        if name == "name" and self.owner.is_person and when.kind == "holds":
             sides = (value, self.owner) if self.owner.is_speaker else (self.owner, value)
-            if self.owner.is_speaker or not self.owner.is_name:
+            if self.owner.is_speaker or "'s " in self.owner.name:
                 scene.say(replace(sides[0], is_person=True), SAME_AS, sides[1], when)
 
 
@@ -79,12 +83,15 @@ def slot_of(head: Word, clause: Clause, scene: Scene) -> Slot | None:
         owner = referent(prefix[-1], piece, scene)
         owner = owner and replace(owner, name=written(prefix, scene.episode.text))
         words = words[len(prefix) :]
-    owner = owner or owner_of(head, piece, scene)
-    if owner is None and noun in _PROPERTIES and not head.first("poss", "prep"):
-        owner = site_meant(scene) if "there" in [w.lower for w in head.children] else scene.title
+    name = " ".join([*liked, *(word.lower for word in words[:-1]), *head.lower.split()[:-1], noun])
+    if piece.at(head.index + 1) == "there" and noun in POSTS:
+        owner = site_meant(scene)
+    elif owner is None and head.first("poss"):
+        owner = owner_of(head, piece, scene)
+    elif owner is None and noun in _PROPERTIES and thing.article in ("the", "") and not head.first("prep"):
+        owner = scene.title or only_holder(name, scene)
     if owner is None or not (is_concrete(owner) or owner.is_person or owner.noun == "plan"):
         return None
-    name = " ".join([*liked, *(word.lower for word in words[:-1]), *head.lower.split()[:-1], noun])
     return Slot(owner, name, noun)
 
 
@@ -103,14 +110,14 @@ def _prefix(words: list[Word], noun: str, scene: Scene, *, is_owned: bool) -> li
     """The owner's name in "the Atlas deadline" and "the project status"."""
     if noun not in _PROPERTIES or len(words) < 2:
         return []
-    named = [index for index, word in enumerate(words[:-1]) if is_a_name(word) or word.is_number]
+    named = [index for index, word in enumerate(words[:-1]) if word.is_name or (noun not in POSTS and (is_a_name(word) or word.is_number))]
     if named and not (is_owned and words[named[-1]].text.isupper()):
         return words[: named[-1] + 1]
     for size in (3, 2):
         wording = " ".join(word.lower for word in words[-size:])
         if len(words) >= size and scene.ontology.resolve(wording)[0] in scene.ontology:
             return [] if is_owned else words[:-size]
-    is_compound = words[-2].tag.startswith("NN") and noun not in POSTS
+    is_compound = words[-2].tag.startswith("NN") and noun not in POSTS and words[-2].lower not in KINDS["attribute"]
     return words[:-1] if is_compound and not is_owned else []
 
 
@@ -166,7 +173,7 @@ def _read_copula(clause: Clause, sense: Sense, scene: Scene) -> bool:
     if word is None:
         return False
     is_direct = clause.object is not None
-    if not is_direct and clause.subject.noun not in KINDS["attribute"] and not word.time:
+    if not is_direct and clause.subject.noun not in KINDS["attribute"] | {"account"} and not word.time:
         return False
     return _set(clause.subject, word, clause, sense, scene)
 
@@ -174,6 +181,8 @@ def _read_copula(clause: Clause, sense: Sense, scene: Scene) -> bool:
 def _read_setter(clause: Clause, scene: Scene) -> bool:
     """ "The fee went up to 40", "we pushed the launch to 3 May"."""
     target, word = clause.object or clause.subject, clause.link("to", "until", "at", "for")
+    if word and clause.object and _read_own_change(clause, word, scene):
+        return True
     shift = next((t for t in clause.times if t.time and t.time.kind in ("range", "until")), None)
     if word is None and shift and shift.time and clause.action in CHANGE["postpone"]:
         # "From 3 May to 9 May" reads as a range, but here it is the old value and the new.
@@ -188,6 +197,19 @@ def _read_setter(clause: Clause, scene: Scene) -> bool:
     return _set(target, word, clause, "starts", scene)
 
 
+def _read_own_change(clause: Clause, word: Word, scene: Scene) -> bool:
+    """ "I changed dentist, from Dr Ames to Dr Bell": the attribute is the subject's own."""
+    noun = clause.object
+    if noun is None or clause.subject is None or noun.noun not in POSTS or noun.first("det", "poss"):
+        return False
+    owner, named, value = (referent(w, clause.piece, scene) for w in (clause.subject, noun, word))
+    when = dating(clause, "starts", scene)
+    if owner and named and value and value.is_name and when:
+        label = " ".join([*named.name.lower().split()[:-1], noun.noun])
+        Slot(owner, label, noun.noun).say(value, when, scene)
+    return True
+
+
 def _is_amount(word: Word) -> bool:
     return word.is_number or any(child.is_number for child in word.below("nummod"))
 
@@ -197,7 +219,8 @@ def _set(target: Word, word: Word, clause: Clause, sense: Sense, scene: Scene) -
     if not values:
         return False
     slot = slot_of(target, clause, scene)
-    if slot is None or (slot.noun not in _PROPERTIES and values[0].time):
+    is_priced = slot is not None and slot.noun in ("plan", "tier", "room") and is_money(values[0])
+    if slot is None or is_priced or (slot.noun not in _PROPERTIES and values[0].time):
         slot = _own_slot(target, values[0], clause, scene)
     if slot is None or not _suits(values[0], slot):
         return False
@@ -218,11 +241,10 @@ def _own_slot(target: Word, value: Thing, clause: Clause, scene: Scene) -> Slot 
         return None
     is_property = thing.noun in KINDS["attribute"] - {"plan", "tier", "room"}
     if value.time and value.time.kind != "duration":
-        is_dated = is_property or thing.noun in KINDS["occasion"] or thing.is_name
-        return Slot(thing, "date", "date") if is_dated and clause.tense != "past" or (
-            is_dated and clause.verb != "be"
-        ) else None
-    if is_property and thing.article == "the" and (value.is_number or value.is_name):
+        is_dated = thing.noun == "deadline" or thing.noun in KINDS["occasion"] or " date" in thing.name
+        is_report = clause.tense == "past" and clause.verb == "be"
+        return Slot(thing, "date", "date") if is_dated and not is_report else None
+    if is_property and thing.article in ("the", "") and value.is_number:
         name = "amount" if is_money(value) else "value"
         return Slot(thing, name, name)
     is_priced = is_money(value) and (is_concrete(thing) or len(thing.words) > 1)

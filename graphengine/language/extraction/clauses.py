@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from graphengine.language.extraction.lexicon import GRAMMAR, MOOD
+from graphengine.language.extraction.lexicon import GRAMMAR, MOOD, is_past_form
 from graphengine.language.extraction.pieces import Piece
 from graphengine.language.extraction.words import Word
 from graphengine.language.times import Tense
 
 Phase = Literal["", "begins", "ceases", "formerly"]
 _SUBJECT = ("nsubj", "nsubjpass")
+# After these, a further preposition may still belong to the verb: "from Leeds to York".
+_OPEN_LINKS = frozenset(["to", "from", "at", "as", "in", "into", "on", "with", "of", "out of"])
 _IDLE_PARTICLES = frozenset(["back", "home", "here", "abroad"])
 
 
@@ -77,7 +79,8 @@ def _visit(
         else:
             stands = _is_asserted(child, word, found.get(word)) and (is_verb or not word.head)
             relative = child.dep == "relcl" and _is_about_a_name(child, word)
-            _visit(piece, child, None, found, asserted=stands or relative)
+            is_headline = child.dep == "acl" and word.head is None and child.tag in ("VBN", "VBD")
+            _visit(piece, child, None, found, asserted=stands or relative or is_headline)
 
 
 def _is_asserted(verb: Word, governor: Word, governing: Clause | None) -> bool:
@@ -92,7 +95,7 @@ def _is_asserted(verb: Word, governor: Word, governing: Clause | None) -> bool:
     if governor.lemma not in MOOD["factive"] or not marks <= {"that"}:
         return False
     if governing is None:
-        return governor.lemma in ("remember", "note") and governor.head is None
+        return governor.lemma in ("remember", "note", "mention")
     hearsay = governor.lemma in ("say", "tell", "hear", "believe", "report", "know")
     by_speaker = governing.subject is not None and governing.subject.lower in ("i", "we")
     if governor.lemma in ("say", "tell", "believe") and (by_speaker or subject.lower == "i"):
@@ -113,6 +116,8 @@ def _clause(piece: Piece, verb: Word, sibling: Clause | None) -> Clause | None:
             clause.subject = verb.head
         elif any(child.lower == "where" for child in verb.children):
             clause.links += [("in", verb.head), ("at", verb.head)]
+    elif verb.dep == "acl" and verb.lower != "called":
+        clause.subject = verb.head
     elif subject is None and sibling:
         clause.subject = sibling.subject
         if not helpers and verb.tag in ("VB", "VBG", "VBN") and verb.tag == sibling.head.tag:
@@ -143,7 +148,7 @@ def _set_tense(clause: Clause, helpers: list[Word]) -> bool:
     clause.is_progressive = verb.tag == "VBG"
     if "will" in said or "shall" in said:
         clause.tense = "future"
-    elif finite.tag in ("VBD", "VBN") or (finite.lower == "quit" and not helpers):
+    elif (finite.tag in ("VBD", "VBN") and finite.lower != "cost") or is_past_form(finite.lower):
         clause.tense = "past"
     return True
 
@@ -187,6 +192,8 @@ def _set_verb(clause: Clause, helpers: list[Word]) -> None:
 
 def _collect(clause: Clause, word: Word, depth: int) -> None:
     for child in word.children:
+        if depth and child.dep == "prep" and word.dep == "pobj" and child.lower in ("of", "with", "for") and not word.is_name:
+            continue
         if child.dep in ("prep", "agent", "dative") and child.tag in ("IN", "TO", "RP"):
             _collect_link(clause, child, depth)
         elif child.dep in ("advmod", "neg") and depth == 0:
@@ -222,11 +229,14 @@ def _collect_link(clause: Clause, preposition: Word, depth: int) -> None:
     if clause.piece.at(preposition.index - 1) in ("not", "than", "instead"):
         return
     for noun in holder.below("pobj", "pcomp", "amod")[:1]:
+        if noun.first("neg") or clause.piece.at(noun.index - 1) == "not":
+            continue
         if clause.verb == "be" and clause.object is None and noun.lower in ("charge", "call"):
             clause.object = noun
         else:
             clause.links.append((name, noun))
-        _collect(clause, noun, depth + 1)
+        if name in _OPEN_LINKS:
+            _collect(clause, noun, depth + 1)
     _collect(clause, holder, depth + 1)
     for other in holder.below("conj"):
         if other.lower in GRAMMAR["prepositions"]:
@@ -241,8 +251,10 @@ def _owner(piece: Piece, time: Word, found: dict[Word, Clause]) -> Clause | None
     if word and word.dep == "cc" and word.head:
         word = next((w for w in word.head.below("conj") if w.index > index), word)
     while word and word not in found:
-        is_other_clause = word.tag.startswith("VB") and word.dep in ("relcl", "advcl", "ccomp")
-        if is_other_clause and word.first(*_SUBJECT):
+        is_other_clause = word.dep in ("relcl", "advcl", "ccomp", "acl", "conj", "pcomp")
+        if word.tag.startswith("VB") and is_other_clause and word.lower not in ("named", "called"):
+            return None
+        if word.dep == "prep" and word.lower in ("until", "after", "before", "since"):
             return None
         word = word.head
     return found[word] if word else None

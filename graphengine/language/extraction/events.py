@@ -1,9 +1,11 @@
 """Clauses that fit no frame: dated events, and relations named after their verb."""
 
+from itertools import product
+
 from graphengine.language.extraction.clauses import Clause, conjuncts
 from graphengine.language.extraction.dating import dating
 from graphengine.language.extraction.kinds import is_concrete
-from graphengine.language.extraction.lexicon import VAGUE
+from graphengine.language.extraction.lexicon import CHANGE, KINDS, VAGUE
 from graphengine.language.extraction.references import referent
 from graphengine.language.extraction.scene import Scene
 from graphengine.language.extraction.things import Thing
@@ -15,41 +17,60 @@ _LINKS = ("to", "at", "in", "on", "for", "with", "from", "into", "by")
 def read_event(clause: Clause, actors: list[Thing], scene: Scene) -> None:
     """Only of a person or a name, and only with an object that says something."""
     actors = [actor for actor in actors if actor.is_person or actor.is_name]
-    if not actors or clause.is_negated or not clause.head.text.isalpha():
+    is_change = clause.action != "go" and any(clause.action in verbs for verbs in CHANGE.values())
+    if not actors or clause.is_negated or clause.phase or not clause.head.text.isalpha():
         return
     preposition, word = _complement(clause)
     found = (referent(one, clause.piece, scene) for one in conjuncts(word)) if word else ()
-    things = [thing for thing in found if thing and is_concrete(thing) and not thing.is_speaker]
-    if not things:
+    things = [thing for thing in found if thing and _is_telling(thing)]
+    # Half of a change, as in "upgraded prod", would mislead: its point is the new value.
+    if not things or (is_change and (clause.links or not clause.object or not things[0].is_name)):
         return
-    is_named = things[0].is_name and bool(things[0].words)
-    is_done = clause.tense == "past" or clause.is_perfect
-    is_event = (is_done or _is_dated(clause)) and not clause.phase
-    if clause.head.lemma in VAGUE["verbs"] and " " not in clause.action:
-        is_telling = is_event and _is_dated(clause) and clause.head.lemma in VAGUE["event_verbs"]
-        if not is_telling:
-            return
-    if is_event:
-        is_recent = not clause.adverbs.isdisjoint(("just", "recently", "finally"))
-        if not (_is_dated(clause) or is_recent) or clause.is_progressive and is_done:
-            return
-        when = dating(clause, "happened", scene)
-        verb = clause.head.lower if is_done else _third_person(clause.head.lemma)
+    is_done = clause.tense == "past" or (clause.is_perfect and not clause.is_progressive)
+    if not clause.adverbs.isdisjoint(("usually", "always", "often", "sometimes")) and clause.times:
+        return
+    if is_done or _is_dated(clause):
+        when = _is_event(clause, things[0], is_done=is_done) and dating(clause, "happened", scene)
     else:
-        is_habit = not things[0].article and not preposition and actors[0].is_person
-        if not (is_named or is_habit) or clause.is_progressive:
-            return
-        when = dating(clause, "holds", scene)
-        verb = _third_person(clause.head.lemma)
+        when = not is_change and _is_habit(clause, actors[0], things[0]) and dating(clause, "holds", scene)
+    verb = clause.head.lower if is_done and not clause.is_progressive else _third_person(clause.head.lemma)
     if clause.action != clause.verb:
-        verb = f"{'was' if is_event else 'is'} {clause.head.lower}"
+        verb = f"{'was' if is_done else 'is'} {clause.head.lower}"
     relation = " ".join([verb, *clause.action.split()[1:], preposition])
     known = scene.ontology.resolve(relation)[0]
-    # A frame has already turned down this wording of a state, as "moved to tears".
+    # A frame has already turned down this wording of a state, as in "moved to tears".
     if when and (known not in scene.ontology or known in scene.custom):
-        for actor in actors:
-            for thing in things:
-                scene.say(actor, relation, thing, when)
+        for actor, thing in product(actors, things):
+            scene.say(actor, relation, thing, when)
+
+
+def _is_telling(thing: Thing) -> bool:
+    """ "The engine" or "her notice" mean little away from their sentence."""
+    is_anaphoric = thing.article in ("the", "his", "her", "their", "its") and len(thing.words) < 2
+    return is_concrete(thing) and not thing.is_speaker and (thing.is_name or not is_anaphoric)
+
+
+def _is_event(clause: Clause, thing: Thing, *, is_done: bool) -> bool:
+    is_recent = not clause.adverbs.isdisjoint(("just", "recently", "finally"))
+    if not (_is_dated(clause) or (is_recent and is_done)) or (clause.is_progressive and is_done):
+        return False
+    if clause.head.lemma not in VAGUE["verbs"]:
+        return True
+    is_occasion = thing.noun in KINDS["occasion"] | KINDS["milestone"]
+    if clause.verb == "go" and not is_done:
+        return thing.is_name or is_occasion
+    is_apt = is_occasion or (thing.is_name and clause.head.lemma in ("see", "read", "start"))
+    is_direct = clause.object is not None or clause.head.lemma == "go"
+    return clause.head.lemma in VAGUE["event_verbs"] and is_apt and is_direct
+
+
+def _is_habit(clause: Clause, actor: Thing, thing: Thing) -> bool:
+    if clause.head.lemma in VAGUE["verbs"] or clause.is_progressive or " " in clause.action:
+        return False
+    if thing.is_name:
+        return len(clause.links) <= (clause.object is None)
+    is_plain = len(clause.links) == 0 and not thing.article and any(w.tag[0] == "N" for w in thing.words)
+    return actor.is_person and is_plain and clause.head.dep == "ROOT"
 
 
 def _is_dated(clause: Clause) -> bool:

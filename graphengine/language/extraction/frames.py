@@ -15,6 +15,7 @@ from graphengine.language.extraction.references import referent, site_meant
 from graphengine.language.extraction.scene import Dating, Scene
 from graphengine.language.extraction.things import Thing
 from graphengine.language.extraction.words import Word
+from graphengine.language.times import TimePhrase
 from graphengine.language.relations import DATA, builtin_relations
 
 
@@ -59,6 +60,8 @@ def read_frames(clause: Clause, actors: list[Thing], scene: Scene) -> bool:
     read: set[str] = set()
     for frame, word in matches:
         fitting = [actor for actor in actors if KIND_TESTS[frame.actor](actor)]
+        if frame.sense == "happened" and clause.tense != "past" and not clause.is_perfect:
+            continue
         if not fitting or word in taken or (word is None) != (frame.other is None):
             continue
         if word is None:
@@ -91,6 +94,8 @@ def _paths(clause: Clause) -> Iterator[tuple[str, Word | None]]:
 
 def _others(word: Word, frame: Frame, clause: Clause, scene: Scene) -> list[Thing]:
     kind = frame.other or "thing"
+    if kind == "school" and any(time.time and _spans_months(time.time) for time in clause.times):
+        kind = "name"
     if word.lower == "there":
         site = site_meant(scene)
         return [site] if site and kind in ("place", "employer") and site.noun else []
@@ -98,8 +103,17 @@ def _others(word: Word, frame: Frame, clause: Clause, scene: Scene) -> list[Thin
         # "A flat in Leeds" and "our Leeds flat" both mean Leeds.
         inner = clause.link("in", "on") or next((w for w in word.children if w.is_name), None)
         word = inner or word
-    things = (referent(one, clause.piece, scene) for one in conjuncts(word))
+    if frame.sense == "happened" and word is not clause.object and word is not clause.links[0][1]:
+        return []
+    things = [referent(one, clause.piece, scene) for one in conjuncts(word)]
+    if things[0] and things[0].article and not KIND_TESTS[kind](things[0]):
+        return []
     return [thing for thing in things if thing and KIND_TESTS[kind](thing)]
+
+
+def _spans_months(phrase: TimePhrase) -> bool:
+    """What one attends from one month or year to another is a school, whatever its name."""
+    return phrase.kind == "range" and phrase.period.precision in ("month", "year")
 
 
 def _say(

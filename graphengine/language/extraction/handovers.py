@@ -1,18 +1,22 @@
 """One holder or value giving way to another, told from either side."""
 
+from dataclasses import replace
+
 from graphengine.language.extraction.attributes import POSTS, say_post
 from graphengine.language.extraction.clauses import Clause
 from graphengine.language.extraction.dating import Sense, dating
 from graphengine.language.extraction.kinds import (
+    KIND_TESTS,
+    is_company,
     is_concrete,
     is_named_person,
     is_party,
     is_undertaking,
 )
 from graphengine.language.extraction.lexicon import CHANGE, KINDS, RELATIONS
-from graphengine.language.extraction.recall import holding, is_short_for, states
-from graphengine.language.extraction.references import referent
-from graphengine.language.extraction.scene import Scene
+from graphengine.language.extraction.recall import Recalled, as_known, holding, is_short_for, states
+from graphengine.language.extraction.references import owner_of, referent
+from graphengine.language.extraction.scene import Dating, Scene
 from graphengine.language.extraction.things import Thing
 from graphengine.language.extraction.words import Word
 
@@ -50,7 +54,35 @@ def _read_appointment(clause: Clause, actor: Thing, scene: Scene) -> bool:
         return False
     if post is None or post.noun not in POSTS or not (holder.is_name or holder.is_speaker):
         return False
-    return say_post(holder, post, clause, sense, scene)
+    if say_post(holder, post, clause, sense, scene):
+        return True
+    title, when = _thing(post, clause, scene), dating(clause, sense, scene)
+    if action in CHANGE["replace"] | CHANGE["resign"] | {"take over"} and title and when:
+        return _read_replacement(clause, actor, scene) or _say_position(clause, holder, title, when, scene)
+    return False
+
+
+def _say_position(clause: Clause, holder: Thing, title: Thing, when: Dating, scene: Scene) -> bool:
+    """A post that is not said to be of anything."""
+    if when.kind == "ends" and (known := _posts_of(holder, scene)):
+        known[0].say(known[0].value, when, scene)
+    else:
+        scene.say(holder, "holds_position", title, when)
+    is_active = clause.action == clause.verb
+    former = _thing(clause.object if is_active else clause.subject, clause, scene)
+    if clause.action in CHANGE["replace"] and former and (ends := dating(clause, "ends", scene)):
+        scene.say(former, "holds_position", title, ends)
+    return True
+
+
+def _posts_of(person: Thing, scene: Scene) -> list[Recalled]:
+    """The posts that the person was lately said to hold."""
+    posts = RELATIONS["charges"] | KINDS["role"]
+    return [one for one in holding(person, scene) if not posts.isdisjoint(_names(one))]
+
+
+def _names(one: Recalled) -> set[str]:
+    return {one.statement.relation, one.statement.relation.rpartition("_")[2]}
 
 
 def _read_transfer(clause: Clause, actor: Thing, scene: Scene) -> bool:
@@ -114,17 +146,35 @@ def _read_replacement(clause: Clause, actor: Thing, scene: Scene) -> bool:
     return bool(known)
 
 
+def read_first_or_last_day(clause: Clause, scene: Scene) -> bool:
+    """ "Today was my first day at Norde", "her last shift at Norde is on Friday"."""
+    sides = [word for word in (clause.subject, clause.object) if word]
+    day = next((word for word in sides if word.lower in ("day", "shift", "week")), None)
+    if clause.verb != "be" or day is None or clause.piece.at(day.index - 1) not in ("first", "last"):
+        return False
+    place = next((link.first("pobj") for link in day.below("prep") if link.lower == "at"), None)
+    employer = _thing(place or clause.link("at"), clause, scene)
+    worker = owner_of(day, clause.piece, scene)
+    dates = [word for word in clause.piece.words if word.time] or clause.times
+    sense: Sense = "starts" if clause.piece.at(day.index - 1) == "first" else "ends"
+    when = dating(replace(clause, times=dates), sense, scene)
+    if worker and employer and when and is_company(employer) and not KIND_TESTS["school"](employer):
+        scene.say(worker, "works_at", as_known(worker, "works_at", employer, scene), when)
+    return True
+
+
 def read_parting(clause: Clause, actor: Thing, scene: Scene) -> bool:
     """ "I gave up the cello", "Rex died": the end of whatever was just said about it."""
     if clause.action in CHANGE["die"] and clause.object is None:
         known = [one for one in holding(actor, scene) if one.statement.relation == "has_pet"]
+    elif clause.action in CHANGE["resign"] and clause.object is None and not clause.links:
+        known = _posts_of(actor, scene)
     elif clause.action in CHANGE["discard"] and (value := _thing(clause.object, clause, scene)):
         known = [one for one in holding(value, scene) if is_short_for(actor.name, one.holder)]
         known = [one for one in known if not one.value.is_person or clause.action != "lose"]
     else:
         return False
-    when = dating(clause, "ends", scene) if known else None
-    for one in known if when and when.kind == "ends" else ():
-        assert when
-        one.say(one.value, when, scene)
-    return bool(known)
+    if known and (when := dating(clause, "ends", scene)) and when.kind == "ends":
+        for one in known:
+            one.say(one.value, when, scene)
+    return bool(known) and clause.object is not None

@@ -20,6 +20,7 @@ _OTHER_NAME = re.compile(
     rf"({_NAME}),? \(?(?:aka|a\.k\.a\.|(?:also|better|formerly) known as|formerly|n[ée]e|"
     rf"who goes by|goes by) [\"“]?({_NAME})"
 )
+_PET_NAME = re.compile(r"(?i:(?:his|her|its) name(?: is|['’]s)|(?:named|called) (?:him|her|it)) (\w+)")
 _RENAMING = ("rename", "rebrand")
 
 
@@ -52,6 +53,17 @@ def _owner(tie: Word, piece: Piece, scene: Scene) -> tuple[Thing | None, list[st
             break
         label[:0] = [word.lower] * (word.tag[0] == "N")
     return None, label
+
+
+def name_the_pet(scene: Scene) -> bool:
+    """ "We adopted a kitten. Her name is Miso": the pet of the last sentence is Miso."""
+    match = _PET_NAME.search(scene.sentence)
+    last = scene.statements[-1] if scene.statements else None
+    if not (match and last and last.relation == "has_pet" and last.object):
+        return False
+    pet = Thing(match[1], is_name=True)
+    scene.statements[-1] = last.model_copy(update={"object": pet.mention()})
+    return True
 
 
 def read_aliases(scene: Scene) -> None:

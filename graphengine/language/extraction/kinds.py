@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from graphengine.language.extraction.lexicon import KINDS, PEOPLE, RELATIVES, VAGUE
+from graphengine.language.extraction.lexicon import KINDS, VAGUE
 from graphengine.language.extraction.things import Thing
 
 Test = Callable[[Thing], bool]
@@ -29,6 +29,7 @@ def is_concrete(thing: Thing) -> bool:
         return True
     is_adjective = bool(thing.words) and all(word.tag[:2] in ("JJ", "RB") for word in thing.words)
     is_vague = thing.noun in VAGUE["nouns"] and not any(word.is_name for word in thing.words)
+    is_vague |= len(thing.words) == 1 and thing.noun in VAGUE["alone"]
     return not (is_adjective or is_vague or thing.article in _UNOWNED or len(thing.words) > 7)
 
 
@@ -67,8 +68,8 @@ def is_known_place(thing: Thing) -> bool:
 def is_place(thing: Thing) -> bool:
     if is_known_place(thing) or is_street(thing):
         return True
-    if thing.is_person or not thing.words or _mentions(thing, "not_place") and len(thing.words) < 2:
-        return thing.is_name and not thing.words
+    if thing.is_person or thing.name.lower() in KINDS["not_place"] or _mentions(thing, "software"):
+        return False
     other = any(thing.noun in KINDS[kind] for kind in ("unit", "group", "organisation", "vehicle"))
     is_bare = len(thing.words) == 1 and not thing.article and thing.words[0].tag == "NNP"
     return (thing.is_name or is_bare) and not other and not re.search(r"\d", thing.name)
@@ -85,7 +86,7 @@ def is_company(thing: Thing) -> bool:
         return False
     others = ("group", "unit", "occasion", "pastime", "medication", "street")
     is_group = any(thing.noun in KINDS[kind] for kind in others) and thing.noun != "group"
-    return not is_group and not _mentions(thing, "not_place") and not is_medication(thing)
+    return not (is_group or thing.name.lower() in KINDS["not_place"] or is_medication(thing))
 
 
 def is_employer(thing: Thing) -> bool:
@@ -98,7 +99,8 @@ def is_job(thing: Thing) -> bool:
     is_title = bool(thing.words) and thing.words[0].lower in ("head", "director", "vp", "chief")
     endings = ("ologist", "ician", "iatrist")
     listed = thing.noun in KINDS["job"] or thing.noun.endswith(endings) or is_title
-    praised = any(word.tag in ("JJR", "JJS") or word.lower in VAGUE["praise"] for word in thing.words)
+    modifiers = [child for word in thing.words for child in word.children]
+    praised = any(word.tag in ("JJR", "JJS") or word.lower in VAGUE["praise"] for word in modifiers)
     return listed and not praised and thing.article in ("a", "an", "") and thing.noun != "student"
 
 
@@ -118,7 +120,7 @@ def is_work(thing: Thing) -> bool:
 
 def is_undertaking(thing: Thing) -> bool:
     """Something that a person can run or manage."""
-    if thing.is_person or thing.noun in KINDS["race"] or not is_concrete(thing):
+    if thing.is_person or _mentions(thing, "race") or _mentions(thing, "software") or not is_concrete(thing):
         return False
     lists = ("undertaking", "unit", "group", "organisation")
     return thing.is_name or any(thing.noun in KINDS[kind] for kind in lists)
@@ -171,15 +173,15 @@ KIND_TESTS: dict[str, Test] = {
     "premises": lambda thing: thing.noun in KINDS["premises"] and thing.article not in ("a", "an"),
     "venue": lambda t: is_place(t) or (is_name(t) and not t.is_person) or t.noun == "room",
     "system": lambda thing: is_work(thing) and (not is_person(thing) or thing.name.islower()),
-    "model": lambda t: t.article in ("a", "an") and (t.is_name or _mentions(t, "vehicle")),
+    "model": lambda t: t.article in ("a", "an") and (t.is_name or _mentions(t, "vehicle")) and t.noun not in KINDS["degree"],
+    "leader": lambda thing: is_person(thing) or thing.noun in KINDS["group"],
+    "software": lambda thing: thing.is_name and _mentions(thing, "software"),
     "vehicle": lambda thing: _mentions(thing, "vehicle") and thing.noun not in VAGUE["nouns"] and (
         thing.is_name or thing.noun in KINDS["vehicle"] or len(thing.words) == 2
     ),
     "diet": lambda t: t.noun in KINDS["diet"] or (t.noun == "diet" and _mentions(t, "diet")),
     "school": lambda thing: thing.is_name and _mentions(thing, "school"),
     "prize": lambda thing: is_concrete(thing) and (thing.is_name or _mentions(thing, "prize")),
-    "relative": lambda thing: thing.noun in RELATIVES,
-    "post": lambda thing: thing.noun in PEOPLE,
 } | {
     kind: _listed(kind)
     for kind in ("pet", "language", "condition", "pastime", "group", "occasion")

@@ -38,7 +38,7 @@ def _annotate(piece: Piece, rows: list[tuple[str, str, str, int]]) -> None:
     words = piece.words
     for index, (word, (tag, dep, lemma, head)) in enumerate(zip(words, rows, strict=False)):
         is_masked = word.is_name or word.is_number or word.time
-        word.index, word.tag, word.dep = index, tag, dep
+        word.index, word.tag, word.dep = index, "NNP" if word.is_name else tag, dep
         word.lemma = word.text.lower() if is_masked else lemma
         if head != index and head < len(words):
             word.head = words[head]

@@ -1,6 +1,6 @@
 """Cuts a sentence into pieces that parse well alone, and restores their dropped subjects."""
 
-from collections.abc import Iterator
+import re
 from dataclasses import dataclass, field
 
 from graphengine.language.extraction.lexicon import (
@@ -8,17 +8,18 @@ from graphengine.language.extraction.lexicon import (
     FUNCTION_WORDS,
     GRAMMAR,
     KINDS,
+    MOOD,
+    PEOPLE,
+    VAGUE,
     is_past_form,
 )
+from graphengine.language.extraction.runs import ASKING, LEAD_INS, SUBJECTS, is_present_form, runs
 from graphengine.language.extraction.words import Word, with_names_joined
 
-_BREAKS = frozenset([";", ":", "-", "–", "—", "--", "(", ")", "[", "]", "|", "!", "…", "*"])
-_KEPT_MARKS = frozenset([",", "&", "'s", "'", "’", "/", "%", "->"])
+_MANNERS = re.compile(r"if (?:that|it|this) (?:helps|matters|makes)|(?:almost|nearly) \d")
+_NEVER_NAMES = FUNCTION_WORDS.union(GRAMMAR["openers"], PEOPLE, VAGUE["nouns"], KINDS["attribute"])
 _COPULAS = frozenset(["is", "was", "are", "be", "'s"])
 _BEFORE_A_DATE_VALUE = frozenset(["to", "for", "due", "meant", "not", "launches", "ships"])
-_ASKING = GRAMMAR["question_words"] | GRAMMAR["auxiliaries"] - {"been", "being", "had", "am"}
-_SUBJECTS = GRAMMAR["subject_pronouns"] - {"there"}
-_LEAD_INS = GRAMMAR["joiners"] | GRAMMAR["light_adverbs"] | {",", "well"}
 
 
 @dataclass(slots=True)
@@ -35,12 +36,14 @@ class Piece:
 
 def pieces(words: list[Word], text: str, *, is_chat: bool) -> list[Piece]:
     """The pieces of a sentence that are not questions."""
-    runs = [run for run in _runs(with_names_joined(words, text)) if run]
-    if runs and any(word.text == "?" for word in words[-3:]):
-        runs.pop()
+    found_runs = [run for run in runs(with_names_joined(words, text)) if run]
+    if found_runs and any(word.text == "?" for word in words[-3:]):
+        found_runs.pop()
     found = []
     fronted: list[Word] = []
-    for run in runs:
+    for run in found_runs:
+        if _is_doubtful(run):
+            break
         if all(word.time or word.text == "," for word in run):
             fronted += run
             continue
@@ -48,6 +51,7 @@ def pieces(words: list[Word], text: str, *, is_chat: bool) -> list[Piece]:
         fronted = []
         if piece.words and not _is_question(piece):
             _restore_subject(piece, is_chat=is_chat or bool(found))
+            _steady_subject(piece)
             found.append(piece)
     for word in fronted if found else ():
         if word.time:
@@ -56,43 +60,10 @@ def pieces(words: list[Word], text: str, *, is_chat: bool) -> list[Piece]:
     return found
 
 
-def _runs(words: list[Word]) -> Iterator[list[Word]]:
-    run: list[Word] = []
-    aside: list[Word] | None = None
-    for index, word in enumerate(words):
-        is_emoji = len(word.text) == 1 and ord(word.text) > 0x2500 and not word.text.isalnum()
-        if word.text == "(" and any(later.text == ")" for later in words[index : index + 25]):
-            aside = []
-        elif aside is not None:
-            aside.append(word)
-            if word.text == ")":
-                run += [inner for inner in aside if inner.time and len(aside) <= 3]
-                aside = None
-        elif word.text in _BREAKS or is_emoji or word.lower in GRAMMAR["fillers"]:
-            yield run
-            run = []
-        elif word.text == "," and _starts_afresh(run, words[index + 1 : index + 5]):
-            yield run
-            run = []
-        elif word.text[0].isalnum() or len(word.text) > 1 or word.text in _KEPT_MARKS:
-            run.append(word)
-    yield run
-
-
-def _starts_afresh(left: list[Word], right: list[Word]) -> bool:
-    """Whether a comma parts two clauses."""
-    following = [word.lower for word in right if word.lower not in _LEAD_INS and not word.time]
-    if not following or following[0] in ("who", "which", "where", "whose"):
-        return False
-    if following[0] in _SUBJECTS or following[0] in GRAMMAR["question_words"]:
-        return True
-    lowers = [word.lower for word in left]
-    if not {"who", "which", "whose"}.isdisjoint(lowers):
-        return False
-    is_clause = any(w in _SUBJECTS or w in GRAMMAR["auxiliaries"] or is_past_form(w) for w in lowers)
-    asks = following[0] in _ASKING and following[1:2] != [] and following[1] in _SUBJECTS
-    opens = right[0].lower in ("so", "but") or following[0] in GRAMMAR["possessives"]
-    return asks or (is_clause and "," not in lowers and (opens or is_past_form(following[0])))
+def _is_doubtful(run: list[Word]) -> bool:
+    """From an "if" or a "maybe" on, nothing is asserted. "If that helps" is only manners."""
+    said = " ".join(word.lower for word in run)
+    return not MOOD["doubt"].isdisjoint(_MANNERS.sub("", said).split())
 
 
 def _without_times(run: list[Word]) -> Piece:
@@ -124,7 +95,7 @@ def _is_a_noun(run: list[Word], index: int) -> bool:
 
 
 def _opening(piece: Piece) -> int:
-    return next((i for i, word in enumerate(piece.words) if word.lower not in _LEAD_INS), 0)
+    return next((i for i, word in enumerate(piece.words) if word.lower not in LEAD_INS), 0)
 
 
 def _is_question(piece: Piece) -> bool:
@@ -133,8 +104,8 @@ def _is_question(piece: Piece) -> bool:
     if first in ("when", "where") and second not in GRAMMAR["auxiliaries"]:
         return False
     if first in ("have", "was", "did", "do", "has", "will", "may"):
-        return second in _SUBJECTS
-    return first in _ASKING and not piece.words[index].is_name
+        return second in SUBJECTS
+    return first in ASKING and not piece.words[index].is_name
 
 
 def _restore_subject(piece: Piece, *, is_chat: bool) -> None:
@@ -153,6 +124,17 @@ def _restore_subject(piece: Piece, *, is_chat: bool) -> None:
             time.index += len(restored) if time.index > index else 0
 
 
+def _steady_subject(piece: Piece) -> None:
+    """After a pronoun, the parser cannot take "transfers" or "started" for anything but a verb."""
+    first = piece.words[0]
+    if len(piece.words) < 3 or not first.text[:1].isupper() or first.lower in _NEVER_NAMES:
+        return
+    is_past = first.is_name and is_past_form(piece.at(1)) and piece.at(2) != "by"
+    could_be_name = first.is_name or not first.lower.endswith(("s", "ing"))
+    if could_be_name and (is_past or is_present_form(piece.words, 1)):
+        first.form, first.is_name = "She", True
+
+
 def _dropped_words(piece: Piece, index: int) -> list[str]:
     first, second = piece.at(index), piece.at(index + 1)
     if first == "been":
@@ -163,6 +145,8 @@ def _dropped_words(piece: Piece, index: int) -> list[str]:
     if first in GRAMMAR["bare_participles"] or first in KINDS["diet"] or first == "allergic":
         has_verb = any(word.lower in GRAMMAR["auxiliaries"] for word in piece.words)
         return [] if has_verb else ["I", "am"]
+    if is_present_form(piece.words, index) and piece.words[index].text.islower():
+        return ["she"]
     if first == "based" and second == "in":
         return ["I", "am"]
     if first in GRAMMAR["bare_verbs"]:

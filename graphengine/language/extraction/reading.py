@@ -10,22 +10,24 @@ from graphengine.language.extraction.clauses import Clause, clauses, conjuncts
 from graphengine.language.extraction.custom import Phrasing, read_custom
 from graphengine.language.extraction.events import read_event
 from graphengine.language.extraction.frames import read_frames
-from graphengine.language.extraction.handovers import read_handover, read_parting
+from graphengine.language.extraction.handovers import read_first_or_last_day, read_handover, read_parting
 from graphengine.language.extraction.introductions import (
+    name_the_pet,
     read_aliases,
     read_introductions,
     read_renaming,
 )
 from graphengine.language.extraction.lexicon import MOOD
 from graphengine.language.extraction.pieces import Piece, pieces
-from graphengine.language.extraction.records import read_field, title_of
+from graphengine.language.extraction.records import read_record, title_of
 from graphengine.language.extraction.references import note_mentions, referent
 from graphengine.language.extraction.regular import with_regular_names
-from graphengine.language.extraction.scene import Scene
+from graphengine.language.extraction.scene import NOBODY, Scene
 from graphengine.language.extraction.segments import Segment, segments, without_quotations, words_of
 from graphengine.language.extraction.words import tokenise
 from graphengine.model.episodes import Episode
 
+_MAX_FIELDS = 200
 _THEN = re.compile(r"(?i)\b(?:when|while) (?:i|we|he|she) (?:was|were)\b|\bback (?:then|in the day)\b")
 
 
@@ -49,7 +51,7 @@ def _pieces(segment: Segment, text: str, episode: Episode) -> list[Piece]:
     if regular := with_regular_names(words, text):
         regular[-1].index = len(regular) - 1
         return [Piece(regular[:-1], regular[-1:])]
-    if any(word.lower in MOOD["doubt"] for word in words):
+    if any(word.lower in MOOD["jest"] for word in words):
         return []
     found = pieces(words, text, is_chat=episode.role == "user" and not segment.borrowed)
     return [piece for piece in found if len(piece.words) > 1]
@@ -64,12 +66,13 @@ def read(sentences: Sequence[Sentence], custom: list[Phrasing], scene: Scene) ->
         if segment.is_title:
             scene.title = title_of(scene.sentence, scene)
         elif segment.key:
-            neighbours = (sentences[i].segment.key if 0 <= i < len(sentences) else "" for i in (index - 1, index + 1))
-            read_field(segment, scene, opens_record=not next(neighbours) and bool(next(neighbours)))
-        else:
+            if not index or not sentences[index - 1].segment.key:
+                read_record([one.segment for one in sentences[index : index + _MAX_FIELDS]], scene)
+        elif not segment.key:
+            if len(scene.terms) <= 4 and not MOOD["jest"].isdisjoint(scene.terms):
+                scene.statements.clear()
             admitted = admitted or revisions.admits_mistake(scene.sentence)
             _read_sentence(parts, custom, scene, admitted=admitted)
-            note_mentions(parts, scene.statements[first:], scene)
             admitted = admitted and len(scene.statements) == first
     if scene.episode.role in ("tool", "system"):
         scene.statements = [
@@ -94,28 +97,32 @@ def _read_sentence(parts: list[Piece], custom: list[Phrasing], scene: Scene, *, 
         return
     if not scene.borrowed and scene.terms.isdisjoint(MOOD["doubt"]) and revisions.revise_plan(scene):
         return
+    if name_the_pet(scene):
+        return
     if parts:
         read_aliases(scene)
     first = len(scene.statements)
     for piece in parts:
-        found = clauses(piece)
-        if custom and read_custom(piece, found, custom, scene):
-            continue
+        found, count = clauses(piece), len(scene.statements)
+        if not (custom and read_custom(piece, found, custom, scene)):
+            for clause in found:
+                _read_clause(clause, scene)
         read_introductions(piece, scene)
-        for clause in found:
-            _read_clause(clause, scene)
+        note_mentions(piece, scene.statements[count:], scene)
+    name_the_pet(scene)
     revisions.mark_corrections(first, scene, admitted=admitted)
 
 
 def _read_clause(clause: Clause, scene: Scene) -> None:
     assert clause.subject is not None
+    if read_first_or_last_day(clause, scene):
+        return
     found = (referent(word, clause.piece, scene) for word in conjuncts(clause.subject))
     actors = [actor for actor in found if actor]
+    scene.last_subject = actors[0] if actors else NOBODY
     if not actors:
         return
     actor = actors[0]
-    if actor.is_person or actor.is_name:
-        scene.last_subject = actor
     if read_renaming(clause, actor, scene) or read_handover(clause, actor, scene):
         return
     if read_attribute(clause, scene) or read_status(clause, scene):

@@ -58,3 +58,23 @@ def as_known(subject: Thing, relation: str, value: Thing, scene: Scene) -> Thing
         if is_same_slot and plain_name(one.value.name) != plain_name(value.name):
             return replace(one.value, noun=value.noun)
     return value
+
+
+def known_holder(holder: Thing, wording: str, scene: Scene) -> Thing:
+    """The holder under the fuller name that it had when this was last said of it."""
+    if holder.is_person:
+        return holder
+    fuller = (one for one in _holders(wording, scene) if is_short_for(holder.name, one))
+    known = next(fuller, holder)
+    return holder if plain_name(known.name) == plain_name(holder.name) else known
+
+
+def only_holder(wording: str, scene: Scene) -> Thing | None:
+    """Whose "the budget" is, if only one budget has come up."""
+    holders = {holder.name: holder for holder in _holders(wording, scene)}
+    return holders.popitem()[1] if len(holders) == 1 else None
+
+
+def _holders(wording: str, scene: Scene) -> list[Thing]:
+    relation = scene.ontology.resolve(wording)[0]
+    return [one.holder for one in states(scene) if one.statement.relation == relation]

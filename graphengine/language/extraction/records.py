@@ -1,9 +1,10 @@
 """Records: "Key: value" lines under a title."""
 
 import re
+from itertools import takewhile
 
 from graphengine.language.extraction.attributes import Slot
-from graphengine.language.extraction.lexicon import KINDS, LIST_KEYS, PEOPLE, RECORDS
+from graphengine.language.extraction.lexicon import KINDS, LIST_KEYS, RECORDS, in_dictionary
 from graphengine.language.extraction.references import tie_name
 from graphengine.language.extraction.scene import Dating, Scene
 from graphengine.language.extraction.segments import Segment
@@ -30,31 +31,48 @@ def _named(name: str) -> Thing:
     return Thing(name, name.lower().rpartition(" ")[2], is_name=not name.islower())
 
 
-def read_field(field: Segment, scene: Scene, *, opens_record: bool) -> None:
-    """`opens_record` if it is the first of several such lines."""
+def read_record(segments: list[Segment], scene: Scene) -> None:
+    """Reads the fields with which `segments` start."""
+    fields = list(takewhile(lambda segment: segment.key, segments))
+    text = scene.episode.text
+    dates = [text[f.start : f.end] for f in fields if f.key.lower() in RECORDS["date_keys"]]
+    phrases = find_phrases(dates[0], scene.episode.at) if dates else []
+    when = Dating("starts", phrases[0].first) if phrases else Dating("holds")
+    has_more = any(segment.key for segment in segments[1:4])
+    for field in fields:
+        if field.key.lower() not in RECORDS["date_keys"]:
+            scene.span = field.start - len(field.key) - 2, field.end
+            _read_field(field, when, scene, opens_record=has_more and field is fields[0])
+
+
+def _read_field(field: Segment, when: Dating, scene: Scene, *, opens_record: bool) -> None:
     key = field.key.lower().split()
+    key = key[1:] if key[1:] and key[0] in RECORDS["fresh_keys"] else key
     noun = tie_name(key[-1])
     written = _ARROW.sub("", scene.episode.text[field.start : field.end]).strip("*_ ")
-    value, when = _value(written, noun, scene)
-    if value.name.lower() in _EMPTY:
+    value, own_time = _value(written, noun, scene)
+    when = own_time or when
+    if value.name.lower() in _EMPTY or key[0] in RECORDS["stale_keys"]:
         return
-    is_title_key = " ".join(key) in RECORDS["title_keys"] or noun in ("name", "id")
-    if opens_record and (is_title_key or (scene.title is None and noun not in _PROPERTIES)):
-        scene.title = _named(value.name if value.name[0].isalpha() else f"{field.key} {value.name}")
-    elif scene.title and key[0] not in RECORDS["stale_keys"]:
-        if noun in LIST_KEYS:
-            for name in filter(None, _LIST_MARK.split(value.name)):
-                scene.say(scene.title, LIST_KEYS[noun], _named(name), when)
-        else:
+    is_title_key = " ".join(key) in RECORDS["title_keys"]
+    is_unknown_key = scene.title is None and noun not in _PROPERTIES and not value.is_value
+    if opens_record and (is_title_key or is_unknown_key):
+        name = value.name.partition(", ")[0] if is_title_key else value.name
+        scene.title = _named(f"{field.key} {name}" if name[0].isdigit() else name)
+    elif scene.title and noun in LIST_KEYS:
+        for name in filter(None, _LIST_MARK.split(value.name)):
+            scene.say(scene.title, LIST_KEYS[noun], _named(name), when)
+    elif scene.title:
+        if scene.title.is_name or noun in _PROPERTIES:
             Slot(scene.title, " ".join([*key[:-1], noun]), noun).say(value, when, scene)
-    elif len(key) > 1 and noun in _PROPERTIES and key[0] not in RECORDS["stale_keys"]:
-        owner = field.key.rpartition(" ")[0]
-        if not owner.istitle() or noun not in PEOPLE or key[0] not in KINDS["undertaking"]:
-            Slot(_named(owner.removesuffix("'s")), noun, noun).say(value, when, scene)
+    elif len(key) > 1 and noun in _PROPERTIES and scene.ontology.resolve(field.key)[0] not in scene.ontology:
+        owner = field.key.rpartition(" ")[0].removesuffix("'s")
+        if not in_dictionary(key[0]) or len(key) > 2:
+            Slot(_named(owner), noun, noun).say(value, when, scene)
 
 
-def _value(written: str, noun: str, scene: Scene) -> tuple[Thing, Dating]:
-    when = Dating("holds")
+def _value(written: str, noun: str, scene: Scene) -> tuple[Thing, Dating | None]:
+    when = None
     name = _ASIDE.sub("", written).rstrip(".;, ")
     for phrase in find_phrases(written, scene.episode.at):
         said = written[slice(*phrase.span)]

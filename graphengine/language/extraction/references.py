@@ -1,9 +1,10 @@
 """What a word refers to: "I", "she", "it", "my sister", or the thing that it names."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from graphengine.language.extraction.kinds import is_concrete, is_person
-from graphengine.language.extraction.lexicon import KINDS, PEOPLE, RELATIVES, SYNONYMS
+from graphengine.language.extraction.lexicon import KINDS, RELATIVES, SYNONYMS
 from graphengine.language.extraction.pieces import Piece
 from graphengine.language.extraction.scene import Scene
 from graphengine.language.extraction.things import Thing, described
@@ -18,12 +19,15 @@ _PAST_TIES = frozenset(["old", "former", "ex", "late", "previous", "then", "firs
 def referent(word: Word, piece: Piece, scene: Scene) -> Thing | None:
     """`None` if it is not clear."""
     if word.is_restored:
-        return scene.last_subject or scene.speaker
+        last = scene.last_subject
+        if last and (last.is_person or last.is_name):
+            return last
+        return scene.speaker if word.lower == "i" and last is None else None
     if not word.is_name:
         if word.lower in _FIRST_PERSON:
             return scene.speaker
         if word.lower in _GENDERS:
-            return _person(_GENDERS[word.lower], scene)
+            return _person(word, scene)
         if word.lower in ("it", "its"):
             return scene.focus or (scene.title if scene.episode.role != "user" else None)
     thing = described(word, piece, scene.episode.text)
@@ -32,7 +36,7 @@ def referent(word: Word, piece: Piece, scene: Scene) -> Thing | None:
     holder = owner_of(word, piece, scene)
     if holder is None and word.lower in KINDS["elder"] and not thing.article:
         holder = scene.speaker
-    if holder is None or word.tag == "NNS" or is_past_tie(word):
+    if holder is None or (word.tag == "NNS" and thing.noun != "parent") or is_past_tie(word):
         return replace(thing, is_person=False)
     return _relative(holder, thing, scene)
 
@@ -63,47 +67,64 @@ def _relative(holder: Thing, tie: Thing, scene: Scene) -> Thing:
     return replace(tie, name=f"{holder.name}'s {label}", words=[], relies_on=holder.relies_on)
 
 
-def _person(gender: str, scene: Scene) -> Thing | None:
-    if scene.title and scene.episode.role == "document" and is_person(scene.title):
-        return replace(scene.title, is_person=True)
-    candidates = scene.people
-    for earlier in () if candidates else scene.earlier()[:2]:
-        if candidates := [earlier.from_earlier(person) for person in earlier.people]:
-            break
+def _person(pronoun: Word, scene: Scene) -> Thing | None:
+    gender = _GENDERS[pronoun.lower]
     other = KINDS["male" if gender == "female" else "female"]
-    fitting = [one for one in candidates if one.noun not in other]
-    certain = [one for one in fitting if one.noun in KINDS[gender]]
-    chosen = certain if len(certain) == 1 else fitting
-    if len(chosen) != 1:
-        return None
-    return replace(chosen[0], is_person=chosen[0].noun not in KINDS["pet"])
+    near = scene.last_subject
+    is_object = pronoun.dep in ("dobj", "pobj", "dative")
+    if near and not is_object and not near.is_speaker and is_person(near) and near.noun not in other:
+        return near
+    if scene.title and scene.episode.role == "document" and is_person(scene.title):
+        return None if is_object else replace(scene.title, is_person=True)
+    for candidates in _people(scene):
+        fitting = [one for one in candidates if one.noun not in other]
+        fitting = [one for one in fitting if not (is_object and near and one.name == near.name)]
+        certain = [one for one in fitting if one.noun in KINDS[gender]]
+        if any(not one.name for one in certain):
+            continue  # The same pronoun was used there, for someone named before.
+        if len(chosen := certain or fitting) == 1:
+            return replace(chosen[0], is_person=chosen[0].noun not in KINDS["pet"])
+        if candidates:
+            break
+    return None
 
 
-def note_mentions(pieces: list[Piece], said: list[Statement], scene: Scene) -> None:
-    """After a sentence: whom and what the next one's pronouns could mean."""
+def _people(scene: Scene) -> Iterator[list[Thing]]:
+    yield scene.people
+    for earlier in scene.earlier()[:3]:
+        yield [earlier.from_earlier(person) for person in earlier.people]
+
+
+def note_mentions(piece: Piece, said: list[Statement], scene: Scene) -> None:
+    """After a piece: whom and what the next one's pronouns could mean."""
     types = {m.name: m.type for statement in said for m in statement.mentions}
     people: dict[str, Thing] = {}
-    focus = None
-    for piece in pieces:
-        for word in piece.words:
-            is_subject = word.dep.startswith("nsubj")
-            is_party = is_subject or word.dep == "dobj" or piece.at(word.index - 1) == "with"
-            is_candidate = word.lower in PEOPLE or word.lower in _GENDERS or word.is_name
-            if not (is_party or is_candidate) or word.dep == "compound":
-                continue
-            thing = referent(word, piece, scene)
-            if thing is None or thing.is_speaker:
-                continue
-            type_ = types.get(thing.name, "")
-            could_be = is_party and is_person(thing) and not type_
-            if thing.is_person or type_ == "person" or could_be or thing.noun in RELATIVES:
-                people.setdefault(thing.name, thing)
-            if thing.name in types and type_ not in ("person", "value") and is_concrete(thing):
-                focus = focus or thing
+    things: list[Thing] = []
+    sites: dict[str, Thing] = {}
+    for word in piece.words:
+        before = piece.at(word.index - 1)
+        is_party = word.dep in ("nsubj", "nsubjpass", "dobj") or before in ("with", "for")
+        is_candidate = word.lower in RELATIVES or word.lower in _GENDERS or word.is_name
+        if not (is_party or is_candidate) or word.dep == "compound":
+            continue
+        thing = referent(word, piece, scene)
+        if word.lower in _GENDERS and not word.is_restored and word.dep != "poss":
+            tie = "mother" if _GENDERS[word.lower] == "female" else "father"
+            thing = replace(thing, noun=tie) if thing else Thing("", tie, is_person=True)
+        if thing is None or thing.is_speaker:
+            continue
+        type_ = types.get(thing.name, "")
+        could_be = (is_party or word.dep == "poss") and is_person(thing) and not type_
+        if thing.is_person or type_ == "person" or could_be:
+            people.setdefault(thing.name, thing)
+        if thing.name in types and type_ not in ("person", "value") and is_concrete(thing):
+            things.append(thing)
+        if type_ in ("place", "organisation") or (word.is_name and before in ("at", "in", "to", "with")):
+            sites[thing.name] = thing
     scene.people = list(people.values()) or scene.people
-    scene.focus = focus
-    sites = [s.object for s in said if s.object and s.object.type in ("place", "organisation")]
-    scene.site = Thing.of(sites[-1]) if len(set(sites)) == 1 else None if sites else scene.site
+    scene.focus = things[0] if things else None
+    if sites := {name: site for name, site in sites.items() if not site.is_person}:
+        scene.site = sites.popitem()[1] if len(sites) == 1 else None
 
 
 def site_meant(scene: Scene) -> Thing | None:

@@ -46,7 +46,7 @@ def admits_mistake(sentence: str) -> bool:
 def read_fragment(scene: Scene, *, admitted: bool) -> bool:
     """ "Sorry, I meant Porto": a value alone, to go in the place of an earlier one."""
     for match in _FRAGMENT.finditer(scene.sentence):
-        new, old = _bare(match["new"]), _bare(match["old"] or "")
+        new, old = _bare(re.split(r" (?:I|i|we|that) ", match["new"])[0]), _bare(match["old"] or "")
         is_meant = match["firm"] or (admitted and match["cue"][:2].lower() in ("it", "th")) or old
         if not is_meant or not new or "now" in scene.terms:
             continue
@@ -157,7 +157,10 @@ def revise_plan(scene: Scene) -> bool:
     if not {"not", "never", "t"}.isdisjoint(lead):
         return False
     plans = _plans(scene)
-    phrases = find_phrases(scene.sentence, scene.episode.at, "future") if is_later else []
+    # The new date may be in the next sentence.
+    rest = scene.episode.text[scene.span[0] : scene.span[1] + 80]
+    texts = (scene.sentence, rest) if is_later and plans else ()
+    phrases = next(filter(None, (find_phrases(text, scene.episode.at, "future") for text in texts)), [])
     for plan in plans:
         if phrases:
             _move(plan, phrases[-1], scene)
@@ -174,8 +177,7 @@ def _plans(scene: Scene) -> list[Recalled]:
         unit = one.statement.start
         if one.statement.kind in ("starts", "happened") and unit and unit.start:
             ahead += [one] * (unit.start > scene.episode.at)
-    named = [one for one in ahead if words_of(one.value.name)[:1] <= [""] or _is_named(one, scene)]
-    named = [one for one in named if _is_named(one, scene)]
+    named = [one for one in ahead if _is_named(one, scene)]
     meant = named or [one for one in ahead if one.statement.relation in relations]
     return meant[:1]
 

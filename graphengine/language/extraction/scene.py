@@ -13,6 +13,8 @@ from graphengine.model.periods import Period
 
 # How many of an episode's latest statements a later sentence can refer back to.
 _RECALL = 40
+# The subject of a clause that could not be resolved.
+NOBODY = Thing("")
 
 
 class Dating(NamedTuple):

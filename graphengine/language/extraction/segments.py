@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphengine.language.extraction.lexicon import FUNCTION_WORDS, GRAMMAR, MOOD, RECORDS
+from graphengine.language.extraction.lexicon import FUNCTION_WORDS, GRAMMAR, MOOD, RECORDS, is_past_form
 
 # Longer runs with no full stop are data or noise, and nothing reliable can be parsed from them.
 MAX_SENTENCE_CHARS = 700
@@ -82,6 +82,9 @@ def _field(text: str, start: int, end: int) -> Segment | None:
         return None
     clause_words = GRAMMAR["subject_pronouns"] | GRAMMAR["auxiliaries"] - {"may", "will", "am"}
     words = words_of(value.partition("(")[0])
+    verbs = (word for word in value.split()[1:-1] if word.islower())
+    if any(is_past_form(word) or word.removesuffix("s") in GRAMMAR["verbs"] - {word} for word in verbs):
+        return None
     if len(words) > 7 or "?" in value or not clause_words.isdisjoint(words):
         return None
     return Segment(label.end(), end, key=label[1])

@@ -17,6 +17,7 @@ from graphengine.language.times import TimePhrase
 from graphengine.model.claims import Mention
 
 _MODIFIERS = ("compound", "amod", "nummod", "nmod", "quantmod", "npadvmod")
+_NEVER_NAMES = PEOPLE | FUNCTION_WORDS | VAGUE["nouns"] | KINDS["job"]
 _NAMING = ("called", "named")
 
 
@@ -80,11 +81,13 @@ def described(head: Word, piece: Piece, text: str) -> Thing | None:
         return None
     words = _with_modifiers(head, piece)
     article = _article_before(words[0], piece)
-    noun = head.noun
+    noun = head.lower if head.tag == "VBG" else head.noun
+    if head.tag == "VBG" and any(child.dep not in ("cc", "conj") for child in head.children):
+        return _activity(head, piece, text)
     if (named := _name_after(head, piece)) is not None:
-        words = [named]
+        words, article = [named], ""
     elif len(words) > 1 and is_a_name(head) and is_named_kind(words[-2]):
-        noun, words = words[-2].noun, [head]
+        noun, words, article = words[-2].noun, [head], ""
     else:
         words = _without_idle_words(words) + _tail(head, piece)
     if words[0].is_number and words[0].text[0] in "$£€¥₹":
@@ -92,6 +95,15 @@ def described(head: Word, piece: Piece, text: str) -> Thing | None:
     is_name = named is not None or is_a_name(head) or (len(words) > 1 and words[-1].is_number)
     is_person = noun in PEOPLE and (not head.is_name or head.noun != noun)
     return Thing(written(words, text), noun, words, article, is_name, is_person)
+
+
+def _activity(verb: Word, piece: Piece, text: str) -> Thing | None:
+    """ "Collecting stamps" names something. "Spending time with friends" is too loose to keep."""
+    direct = verb.first("dobj")
+    thing = described(direct, piece, text) if direct and verb.first("prep") is None else None
+    if thing is None or thing.article or thing.noun in VAGUE["nouns"]:
+        return Thing(verb.lower, verb.lower, [verb]) if verb.lower in KINDS["pastime"] else None
+    return Thing(f"{verb.lower} {thing.name}", verb.lower, [verb, *thing.words])
 
 
 def written(words: list[Word], text: str) -> str:
@@ -107,7 +119,7 @@ def is_a_name(word: Word) -> bool:
     """Capitals say so. In lower case, the tagger and the dictionary have to."""
     if word.is_name:
         return True
-    if word.time or word.is_number or word.lower in PEOPLE or word.lower in FUNCTION_WORDS:
+    if word.time or word.is_number or word.lower in _NEVER_NAMES:
         return False
     if word.lower in KINDS["place"]:
         return True
@@ -155,7 +167,13 @@ def _name_after(head: Word, piece: Piece) -> Word | None:
     if head.is_name and not is_named_kind(head):
         return None
     index = head.index + 1
-    is_naming = piece.at(index + (piece.at(index) == ",")) in _NAMING
+    if piece.at(index) == "," and head.first("poss") is None and head.noun not in KINDS["pet"]:
+        return None
+    apposed = head.first("appos")
+    if apposed and apposed.is_name and piece.at(index) == piece.at(apposed.index + 1) == ",":
+        return apposed if head.dep.startswith("nsubj") or is_named_kind(head) else None
+    is_naming = piece.at(index + (piece.at(index) == ",")) in _NAMING and head.dep[:5] != "nsubj"
+    is_naming |= piece.at(index) in _NAMING and piece.words[index].dep == "acl"
     index += (piece.at(index) == ",") + is_naming
     if index >= len(piece.words) or not (is_naming or is_named_kind(head)):
         return None
