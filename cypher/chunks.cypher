@@ -21,19 +21,41 @@ WHERE c.key STARTS WITH $space
 WITH e, c, score LIMIT $limit
 @chunks.hits
 
+// name: catch_up
+// The index follows commits in the background, which keeps `add` quick. Its readers wait for it.
+CALL db.index.fulltext.awaitEventuallyConsistentIndexRefresh()
+
 // name: matching
 // Matches stream out best first, so the filter runs only until enough have passed.
+@chunks.catch_up
 CALL db.index.fulltext.queryNodes('ge_chunk_words', $queries[0]) YIELD node AS c, score
 @chunks.passing
 
 // name: matching_many
 // For more terms than one Lucene query may hold. BM25 is a sum over terms.
+@chunks.catch_up
 UNWIND $queries AS words
 CALL db.index.fulltext.queryNodes('ge_chunk_words', words) YIELD node AS c, score AS part
 WITH c, sum(part) AS score ORDER BY score DESC
 @chunks.passing
 
+// name: matching_uncommitted
+// The index does not see a transaction's own writes, so a writer scans, and ranks by terms held.
+@entry
+  @conditions
+MATCH (e)-[:GE_HAS_CHUNK]->(c)
+WITH e, c, size([word IN $words WHERE c.words CONTAINS word]) AS score WHERE score > 0
+WITH e, c, score ORDER BY score DESC LIMIT $limit
+@chunks.hits
+
+// name: term_counts_uncommitted
+MATCH (c:GeChunk) USING INDEX c:GeChunk(key)
+WHERE c.key STARTS WITH $space
+WITH collect(c.words) AS texts
+RETURN size(texts), [word IN $words | size([text IN texts WHERE text CONTAINS word])]
+
 // name: term_counts
+@chunks.catch_up
 MATCH (s:GeSpace {key: $space})
 RETURN s.chunks, COLLECT {
   UNWIND $words AS word

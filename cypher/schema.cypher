@@ -27,7 +27,7 @@ CREATE INDEX ge_episode_speaker IF NOT EXISTS FOR (n:GeEpisode) ON (n.speaker_ke
 CREATE INDEX ge_episode_source IF NOT EXISTS FOR (n:GeEpisode) ON (n.source_key);
 CREATE INDEX ge_episode_kind IF NOT EXISTS FOR (n:GeEpisode) ON (n.kind_key);
 CREATE FULLTEXT INDEX ge_chunk_words IF NOT EXISTS FOR (n:GeChunk) ON EACH [n.words]
-OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace', `fulltext.eventually_consistent`: false}};
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace', `fulltext.eventually_consistent`: true}};
 
 CREATE INDEX ge_claim_episode IF NOT EXISTS FOR (n:GeClaim) ON (n.episode_key);
 CREATE INDEX ge_claim_relation IF NOT EXISTS FOR (n:GeClaim) ON (n.relation_key);

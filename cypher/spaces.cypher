@@ -11,6 +11,7 @@ RETURN s.last_us, s.dimensions, COLLECT { @spaces.newest_settings LIMIT 1 }
 // name: stamp
 // The last step of every write. Only a space with work to do has a `turn`.
 CALL () { @episodes.save }
+CALL () { @chunks.save }
 CALL () { @jobs.save }
 MATCH (s:GeSpace {key: $space})
 SET s.last_us = $time, s.turn = CASE WHEN EXISTS {

@@ -42,9 +42,12 @@ def matching(scope: Scope, terms: Collection[str], where: EpisodeFilter, limit: 
     if not queries:
         return []
     chosen = EpisodeSelection(scope.keys, where)
-    name = "chunks.matching" if len(queries) == 1 else "chunks.matching_many"
-    statement = cypher(name, conditions=chosen.conditions)
-    rows = scope.query(statement, queries=queries, e=chosen.values, limit=row_limit(limit))
+    if scope.is_writing:
+        statement, asked = chosen.statement("chunks.matching_uncommitted"), {"words": words}
+    else:
+        name = "chunks.matching" if len(queries) == 1 else "chunks.matching_many"
+        statement, asked = cypher(name, conditions=chosen.conditions), {"queries": queries}
+    rows = scope.query(statement, e=chosen.values, limit=row_limit(limit), **asked)
     # Lucene's scores depend on the size of other spaces, so only their order is passed on.
     hits = _best_first(scope, rows)
     return [hit._replace(score=1 / rank) for rank, hit in enumerate(hits, start=1)]
@@ -52,7 +55,8 @@ def matching(scope: Scope, terms: Collection[str], where: EpisodeFilter, limit: 
 
 def term_counts(scope: Scope, terms: Collection[str]) -> TermCounts:
     asked = list(dict.fromkeys(terms))
-    rows = scope.query(cypher("chunks.term_counts"), words=list(map(scope.keys.word, asked)))
+    name = "chunks.term_counts_uncommitted" if scope.is_writing else "chunks.term_counts"
+    rows = scope.query(cypher(name), words=list(map(scope.keys.word, asked)))
     total, counts = rows[0] if rows else (0, [0] * len(asked))
     return TermCounts(total, dict(zip(asked, counts, strict=True)))
 

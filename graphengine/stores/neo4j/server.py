@@ -26,8 +26,6 @@ from graphengine.stores.protocol import T
 
 Rows = list[tuple[Any, ...]]
 
-# Newer servers may default to a newer Cypher.
-_DIALECT = "CYPHER 5\n"
 _CONNECT_SECONDS = 5.0
 # The server ends a transaction whose client has hung, which frees the space's lock.
 _TRANSACTION_SECONDS = 600.0
@@ -36,6 +34,11 @@ _TRANSACTION_SECONDS = 600.0
 class Step(NamedTuple):
     statement: str
     parameters: dict[str, Any]
+
+    def request(self) -> tuple[str, dict[str, Any]]:
+        """Parameters go in one map: apart, each new type or size would be planned again."""
+        # Newer servers may default to a newer Cypher.
+        return "CYPHER 5\n" + self.statement.replace("$", "$p."), {"p": self.parameters}
 
 
 class Server:
@@ -205,7 +208,7 @@ class Transaction:
 
 
 async def fetch(runner: AsyncSession | AsyncTransaction, step: Step) -> Rows:
-    result = await runner.run(_DIALECT + step.statement, step.parameters)
+    result = await runner.run(*step.request())
     return [tuple(record) async for record in result]
 
 

@@ -25,6 +25,7 @@ Item = TypeVar("Item")
 # With this many chunks, a space's vectors go into the vector index.
 LARGE_SPACE = 1_000
 _ROWS_A_STATEMENT = 2_000
+_ADDED: dict[type[Row], str] = {Episode: "episodes", Chunk: "chunks", Job: "jobs"}
 # In the order of saving.
 _PROPERTIES: dict[type[Row], Callable[[Keys, Any], Properties]] = {
     Settings: properties.settings,
@@ -105,11 +106,11 @@ class Neo4jWriter(Neo4jReader):
         return self._among(episode_ids, cypher("jobs.finish"), worker=digest(worker))
 
     def commit(self) -> None:
-        # An `add` inserts only these, so they share the last statement and save two round trips.
-        last: dict[str, list[Properties]] = {"episodes": [], "jobs": []}
+        # An `add` inserts only these, so they share the last statement and save three round trips.
+        last: dict[str, list[Properties]] = {name: [] for name in _ADDED.values()}
         sizes = [len(rows) for rows in self._inserted.values()]
-        if self._inserted.keys() <= {Episode, Job} and sum(sizes) <= _ROWS_A_STATEMENT:
-            for name, kind in (("episodes", Episode), ("jobs", Job)):
+        if self._inserted.keys() <= _ADDED.keys() and sum(sizes) <= _ROWS_A_STATEMENT:
+            for kind, name in _ADDED.items():
                 last[name] += self._inserted.pop(kind, {}).values()
         self._send()
         for keys in _batches(sorted(self._entity_keys)):
@@ -160,9 +161,8 @@ class Neo4jWriter(Neo4jReader):
         elif kind is Vector:
             statement = cypher("chunks.save_vectors", dimensions=self._dimensions)
             self._queue(statement, rows=rows, large=LARGE_SPACE)
-        elif kind in (Episode, Chunk, Job):
-            plural = f"{kind.__name__.lower()}s"
-            self._queue(cypher(f"{plural}.save"), **{plural: rows})
+        elif name := _ADDED.get(kind):
+            self._queue(cypher(f"{name}.save"), **{name: rows})
         else:
             self._queue(_on_versions("create", kind), rows=rows, keys=[row["key"] for row in rows])
 

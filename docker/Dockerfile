@@ -1,0 +1,31 @@
+# Build from the repository's root: docker build -f docker/Dockerfile -t graphengine .
+FROM python:3.12-slim-bookworm AS base
+ENV PATH=/opt/venv/bin:$PATH \
+    HF_HOME=/opt/models/huggingface \
+    GRAPHENGINE_CACHE=/opt/models/graphengine \
+    PYTHONUNBUFFERED=1
+
+FROM base AS build
+# PyPI's torch brings gigabytes of CUDA libraries, which nothing here uses.
+ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
+RUN python -m venv /opt/venv \
+    && pip install --no-cache-dir --index-url "$TORCH_INDEX" "torch>=2.6,<3"
+WORKDIR /source
+COPY . .
+# The versions are bounded in pyproject.toml.
+# hadolint ignore=DL3013
+RUN pip install --no-cache-dir ".[all]" \
+    && graphengine models \
+    && chmod -R a+rX /opt/models
+
+FROM base
+RUN useradd --uid 10001 --create-home graphengine \
+    && install --directory --owner graphengine /data
+COPY --from=build /opt/venv /opt/venv
+COPY --from=build /opt/models /opt/models
+USER 10001
+WORKDIR /data
+VOLUME /data
+EXPOSE 8000
+ENTRYPOINT ["graphengine"]
+CMD ["serve", "--host", "0.0.0.0", "--port", "8000", "--keys", "/run/secrets/keys"]
