@@ -26,8 +26,8 @@ def unit(text):
 class RuleExtractor:
     """Reads each line of the form `KIND SUBJECT RELATION OBJECT [from DATE] [until DATE] [FLAG]`.
 
-    For example, "starts Ada lives_in Oslo from 2020-03". A side of `?` is left out, and a subject of
-    `they` is the last one named before in the thread. The flags are `only` and `also` (for
+    For example, "starts Ada lives_in Oslo from 2020-03". A side of `?` is left out, and a subject
+    of `they` is the last one named before in the thread. The flags are `only` and `also` (for
     `exclusive`) and `sorry` (a correction). Other lines say nothing.
     """
 

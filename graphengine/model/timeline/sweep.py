@@ -1,5 +1,6 @@
 """One pass through valid time that turns standing entries into intervals."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
@@ -20,11 +21,15 @@ def sweep(entries: list[Entry]) -> list[Interval]:
     return sorted(
         intervals,
         key=lambda one: (
-            micros(one.start.time) if one.start else DAWN,
+            _start_of(one),
             one.steps[0].entry.name,
             one.steps[0].id,
         ),
     )
+
+
+def _start_of(interval: Interval) -> int:
+    return micros(interval.start.time) if interval.start else DAWN
 
 
 def _end_of(entry: Entry) -> Bound:
@@ -58,7 +63,7 @@ class _Sweep:
     def __init__(self) -> None:
         self._intervals: list[Interval] = []
         self._open: dict[str, Interval] = {}
-        self._latest: dict[str, Interval] = {}
+        self._past: dict[str, list[Interval]] = {}
         self._limits: dict[Interval, Entry] = {}
         self._endings: dict[str | None, _Ending] = {}
         self._all_endings: list[_Ending] = []
@@ -140,7 +145,7 @@ class _Sweep:
 
     def _end(self, step: Step) -> None:
         entry = step.entry
-        ending = _Ending(step, self._first_exclusive is None and entry.value not in self._latest)
+        ending = _Ending(step, self._first_exclusive is None and entry.value not in self._past)
         for value in list(self._open) if entry.value is None else [entry.value]:
             interval = self._current(value, step.bound.time - TICK)
             # "I quit and joined Norde" must not end Norde.
@@ -166,7 +171,8 @@ class _Sweep:
             self._close(interval, step.bound)
             interval = None
         if interval is None:
-            interval = self._open[value] = self._latest[value] = Interval(value, step.bound)
+            interval = self._open[value] = Interval(value, step.bound)
+            self._past.setdefault(value, []).append(interval)
             self._intervals.append(interval)
         elif interval.start and interval.start.time == step.bound.time and step.bound.stated:
             interval.start = step.bound
@@ -193,15 +199,18 @@ class _Sweep:
     def _stand_alone(self, ending: _Ending, value: str) -> None:
         """An end with nothing to close still tells us that the value held, since we know not when."""
         entry, end = ending.step.entry, _end_of(ending.step.entry)
-        known = self._latest.get(value)
-        if known and (known.start is None or known.start.time < end.time):
+        # Later intervals must not matter, or a rerun of this stretch alone would differ.
+        past = self._past.setdefault(value, [])
+        if begun := bisect_left(past, micros(end.time), key=_start_of):
+            known = past[begun - 1]
             is_same_end = known.end and _earliest_end(entry) <= known.end.time <= end.time
             if entry.claim.is_undated_past or is_same_end:
                 known.steps.append(ending.step)
             return
         if not (ending.could_stand_alone or entry.claim.is_undated_past):
             return
-        interval = self._latest[value] = Interval(value, None, end, [ending.step], [entry])
+        interval = Interval(value, None, end, [ending.step], [entry])
+        past.insert(0, interval)
         successor = self._first_exclusive
         if entry.exclusive and successor and successor.bound.time < end.time:
             interval.end = successor.bound
