@@ -17,6 +17,7 @@ GROUPS = (
     "transfer",
     "erasing",
     "upkeep",
+    "serving",
 )
 
 
