@@ -197,7 +197,7 @@ class _Sweep:
         self._close(interval, step.bound, step.entry)
 
     def _stand_alone(self, ending: _Ending, value: str) -> None:
-        """An end with nothing to close still tells us that the value held, since we know not when."""
+        """An end with nothing to close still shows that the value held, since we know not when."""
         entry, end = ending.step.entry, _end_of(ending.step.entry)
         # Later intervals must not matter, or a rerun of this stretch alone would differ.
         past = self._past.setdefault(value, [])
