@@ -54,7 +54,7 @@ def translated(error: Exception, address: Address) -> GraphEngineError:
             "Create it, or leave the name out to use the default one."
         )
     if isinstance(error, exceptions.UnsupportedServerProduct):
-        return unsupported_server(address, "another product")
+        return unsupported_server(address, "too old for the driver, or not Neo4j")
     lost = (exceptions.ServiceUnavailable, exceptions.SessionExpired, OSError)
     if isinstance(error, (*lost, exceptions.ConnectionPoolError)):
         return Unreachable(
