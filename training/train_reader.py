@@ -8,15 +8,15 @@ from pathlib import Path
 
 import torch
 from examples import Example, one_pass
-from huggingface_hub import snapshot_download
 from labelled import read_stories
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
-from transformers import AutoTokenizer
 
+from graphengine.language.hub import model_folder
 from graphengine.language.reader.layout import QUESTION
 from graphengine.language.reader.network import BASE_FILES, BASE_MODEL, SIGNS, WEIGHTS, Network
+from graphengine.language.reader.reading import load_tokenizer
 
 BATCH_TOKENS = 1000
 WARM_UP_STEPS = 25
@@ -87,8 +87,8 @@ def main() -> None:
 
     torch.manual_seed(args.seed)
     rng = random.Random(args.seed)
-    folder = Path(snapshot_download(BASE_MODEL, allow_patterns=list(BASE_FILES)))
-    tokenizer = AutoTokenizer.from_pretrained(folder).backend_tokenizer
+    folder = model_folder(BASE_MODEL, BASE_FILES)
+    tokenizer = load_tokenizer(folder)
     network = Network(folder, torch.bfloat16)
     if args.start_from:
         network.load_state_dict(load_file(args.start_from), strict=False)

@@ -6,6 +6,7 @@ from graphengine.interfaces.cli import layout, options, showing
 from graphengine.interfaces.cli.opening import open_to_read
 from graphengine.interfaces.cli.options import Commands, add_command, given
 from graphengine.interfaces.cli.output import counted, report
+from graphengine.interfaces.cli.progress import progress_bar
 from graphengine.retrieve.answers import Answer
 from graphengine.retrieve.search import SearchResult
 from graphengine.retrieve.search.options import LEGS
@@ -70,7 +71,9 @@ def _ask(args: Namespace) -> None:
         _show_sources(answer, args.space)
 
     with open_to_read(args) as memory:
-        report(args, memory.ask(args.question, **given(args, f"{_QUERY} reader")), show)
+        with progress_bar("Looking"):
+            answer = memory.ask(args.question, **given(args, f"{_QUERY} reader"))
+        report(args, answer, show)
 
 
 def _search(args: Namespace) -> None:

@@ -15,11 +15,11 @@ from graphengine.memory import Memory
 
 _SPEAKER = "Ilka"
 _MOVE = (
-    ("2023-02-06", "I live in Ghent, and I work at Halden Freight."),
+    ("2023-02-06", "I live in Ravenna, and I work at Halden Freight."),
     ("2024-09-16", "We moved to Trieste last weekend. Boxes everywhere!"),
 )
-_SLIP = (("2025-05-12", "I joined Corvid Maps last week."),)
-_CORRECTION = (("2025-05-13", "Sorry, I meant Corvid Labs."),)
+_SLIP = (("2025-05-12", "I joined Quillon Maps last week."),)
+_CORRECTION = (("2025-05-13", "Sorry, I meant Quillon Labs."),)
 _CORRECTED_QUESTION = "Where does Ilka work?"
 
 
@@ -41,19 +41,18 @@ def _demo(args: Namespace) -> None:
         tour.ask("When did Ilka move to Trieste?")
 
         tour.part("2. A correction means that it was never true")
-        tour.tell(_SLIP)
-        before = memory.timeline(_SPEAKER, "works_at")
+        before = tour.tell(_SLIP)
         tour.tell(_CORRECTION)
         tour.timeline("works_at")
 
         tour.part("3. The memory still knows what it believed, and when")
-        tour.ask(_CORRECTED_QUESTION, known_at=max(fact.recorded_at for fact in before))
+        tour.ask(_CORRECTED_QUESTION, known_at=before)
         tour.ask(_CORRECTED_QUESTION)
     report(
         args,
         tour.record,
         "\nNow try your own:\n"
-        '  graphengine add "I moved to Oslo in March."\n'
+        '  graphengine add "I moved to Trieste in March."\n'
         '  graphengine ask "Where do I live?"',
     )
 
@@ -68,9 +67,11 @@ class _Tour:
     def part(self, title: str) -> None:
         if self._is_shown:
             layout.heading(title)
-            print()
 
-    def tell(self, lines: tuple[tuple[str, str], ...]) -> None:
+    def tell(self, lines: tuple[tuple[str, str], ...]) -> datetime:
+        """Gives a system time at which the lines had been read."""
+        if self._is_shown:
+            print()
         for at, text in lines:
             episode_id = self._memory.add(text, at=at, speaker=_SPEAKER, thread="chat")
             self.record["episodes"].append(self._memory.episode(episode_id))
@@ -78,6 +79,7 @@ class _Tour:
                 layout.line(f"{at} {_SPEAKER}: {text}", "italic")
         for failure in drain(self._memory).failures:
             raise ModelError(f"The story could not be read: {failure.cause}")
+        return max(fact.recorded_at for fact in self._memory.timeline())
 
     def timeline(self, relation: str) -> None:
         facts = self._memory.timeline(_SPEAKER, relation)

@@ -1,6 +1,6 @@
 """Commands that read the graph: facts, timeline, entities, neighbours and paths."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from graphengine.interfaces.cli import layout, options, showing
@@ -44,11 +44,8 @@ def register(commands: Commands) -> None:
 
 def _edge_arguments(parser: ArgumentParser) -> None:
     for part in ("subject", "relation", "object"):
-        parser.add_argument(part, nargs="?", type=_any_if_dash, help="'-' or nothing for any")
-
-
-def _any_if_dash(text: str) -> str | None:
-    return None if text == "-" else text
+        parser.add_argument(part, nargs="?", default=SUPPRESS, help=f"only this {part}")
+        parser.add_argument(f"--{part}", metavar="NAME", help=f"the {part}, as a flag")
 
 
 def _facts(args: Namespace) -> None:

@@ -9,7 +9,7 @@ from graphengine.interfaces.cli.output import one_line
 if TYPE_CHECKING:
     from rich.console import Console
 
-_WIDEST_PADDING = 40
+_NARROWEST_COLUMN, _WIDEST_PADDING = 8, 40
 # rich takes about a millisecond a row, and nobody reads this many at a terminal.
 _MOST_STYLED_ROWS = 2_000
 # Ids and times are never wrapped, so that they can be copied.
@@ -21,10 +21,10 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     cells = [[one_line(cell) for cell in row] for row in rows]
     kept = [i for i in range(len(headings)) if any(row[i] for row in cells)]
     lines = [[row[i] for i in kept] for row in (headings, *cells)]
-    if sys.stdout.isatty() and len(cells) <= _MOST_STYLED_ROWS:
+    widths = [min(max(map(len, column)), _WIDEST_PADDING) for column in zip(*lines, strict=True)]
+    if sys.stdout.isatty() and len(cells) <= _MOST_STYLED_ROWS and _fits(lines[0], widths):
         _styled_table(lines[0], lines[1:])
         return
-    widths = [min(max(map(len, column)), _WIDEST_PADDING) for column in zip(*lines, strict=True)]
     for cells_of_line in lines:
         print("  ".join(map(str.ljust, cells_of_line, widths)).rstrip())
 
@@ -57,6 +57,15 @@ def fields(pairs: Iterable[tuple[str, object]]) -> None:
     width = max(len(name) for name, _ in shown)
     for name, value in shown:
         print(f"{name:<{width}}  {value}")
+
+
+def _fits(headings: Sequence[str], widths: Sequence[int]) -> bool:
+    """Whether each column would have room. In less, rich drops text."""
+    needed = sum(
+        2 + (width if name in _UNBROKEN else min(width, _NARROWEST_COLUMN))
+        for name, width in zip(headings, widths, strict=True)
+    )
+    return needed <= _console().width
 
 
 def _styled_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

@@ -12,11 +12,16 @@ from graphengine.language.protocols import Extractor
 from graphengine.memory import Memory
 
 
+def is_missing(location: str) -> bool:
+    """Whether it is a path, not a URL, and nothing is there."""
+    return "://" not in location and not os.path.exists(os.path.expanduser(location))
+
+
 def open_memory(
     args: Namespace, *, create: bool = False, worker: bool | Literal["all"] = False
 ) -> Memory:
     """Without `create`, a missing file is an error: it is most often a mistyped path."""
-    if not create and "://" not in args.db and not os.path.exists(os.path.expanduser(args.db)):
+    if not create and is_missing(args.db):
         raise NotFoundError(
             f"There is no database at {args.db}. Name yours with --db or GRAPHENGINE_DB, "
             "or start one with `graphengine add`."
@@ -34,9 +39,11 @@ def open_memory(
 
 @contextmanager
 def open_to_read(args: Namespace) -> Iterator[Memory]:
-    """A memory that starts no worker, with a warning if its answers may be behind."""
+    """A memory that starts no worker, with a warning if the space is unknown or behind."""
     with open_memory(args) as memory:
         yield memory
+        if memory.space not in memory.spaces():
+            say(f"The space {memory.space!r} holds nothing. `graphengine spaces` lists the others.")
         try:
             memory.flush(timeout=0)
         except WaitTimeoutError:

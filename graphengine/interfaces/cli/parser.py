@@ -30,6 +30,15 @@ class _Parser(argparse.ArgumentParser):
         say(f"{message}. See `{self.prog} --help`.")
         self.exit(2)
 
+    def _check_value(self, action: argparse.Action, value: Any) -> None:
+        # argparse would list every command.
+        if action.dest == "command" and value not in (names := action.choices or ()):
+            from difflib import get_close_matches
+
+            guesses = "".join(f" (is it {name!r}?)" for name in get_close_matches(value, names, 1))
+            self.error(f"There is no command {value!r}{guesses}")
+        super()._check_value(action, value)
+
 
 class _ShowVersion(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
@@ -42,11 +51,15 @@ class _ShowVersion(argparse.Action):
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="graphengine",
+        usage="graphengine COMMAND [ARGUMENTS]",
         description="A memory that knows when things were true, and when it learned them.",
         epilog="Start with `graphengine demo`. Each command has its own --help.",
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
-    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
+    # The padding widens the first column of the help, which argparse does not size to the names.
+    commands = parser.add_subparsers(
+        title="commands", dest="command", prog=parser.prog, metavar="COMMAND".ljust(14)
+    )
     for group in GROUPS:
         import_module(f"{__package__}.{group}").register(commands)
     return parser

@@ -7,7 +7,7 @@ from typing import get_args
 
 from graphengine.errors import InputError, LimitError
 from graphengine.interfaces.cli import options
-from graphengine.interfaces.cli.opening import open_memory
+from graphengine.interfaces.cli.opening import is_missing, open_memory
 from graphengine.interfaces.cli.options import Commands, add_command, given
 from graphengine.interfaces.cli.output import report
 from graphengine.interfaces.cli.progress import drain, report_failures
@@ -63,6 +63,10 @@ def _add_fact(args: Namespace) -> int:
 
 
 def _store(args: Namespace, add: Callable[[Memory], str]) -> int:
+    if is_missing(args.db):
+        # Bad input must not leave a new, empty file behind.
+        with open_memory(Namespace(**vars(args) | {"db": ":memory:"}), create=True) as trial:
+            add(trial)
     with open_memory(args, create=True, worker=not args.no_wait) as memory:
         episode_id = add(memory)
         # The episode is durable, so its id is printed whatever becomes of the wait.

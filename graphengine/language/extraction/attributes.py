@@ -99,7 +99,8 @@ def _linked_owner(head: Word, clause: Clause, scene: Scene) -> Thing | None:
     link = next((word for word in head.below("prep") if word.lower in _OWNER_LINKS), None)
     noun = link.first("pobj") if link else None
     if noun is None and head is clause.object and head.noun in POSTS:
-        noun = clause.link("of", "for", "at", "on")
+        is_linked = clause.piece.at(head.index + 1) in _OWNER_LINKS
+        noun = clause.link(clause.piece.at(head.index + 1)) if is_linked else None
     if noun and noun.lower == "government" and head.lower == "head":
         return None
     owner = referent(noun, clause.piece, scene) if noun else None
@@ -108,7 +109,7 @@ def _linked_owner(head: Word, clause: Clause, scene: Scene) -> Thing | None:
 
 def _prefix(words: list[Word], noun: str, scene: Scene, *, is_owned: bool) -> list[Word]:
     """The owner's name in "the Atlas deadline" and "the project status"."""
-    if noun not in _PROPERTIES or len(words) < 2:
+    if noun not in _PROPERTIES or noun in KINDS["personal_attribute"] or len(words) < 2:
         return []
     named = [index for index, word in enumerate(words[:-1]) if word.is_name or (noun not in POSTS and (is_a_name(word) or word.is_number))]
     if named and not (is_owned and words[named[-1]].text.isupper()):
@@ -180,7 +181,9 @@ def _read_copula(clause: Clause, sense: Sense, scene: Scene) -> bool:
 
 def _read_setter(clause: Clause, scene: Scene) -> bool:
     """ "The fee went up to 40", "we pushed the launch to 3 May"."""
-    target, word = clause.object or clause.subject, clause.link("to", "until", "at", "for")
+    target, word = clause.object or clause.subject, clause.link("to")
+    if word is None and (other := clause.link("until", "for", "at")):
+        word = other if other.time or clause.action in ("cap", "agree", "set") else None
     if word and clause.object and _read_own_change(clause, word, scene):
         return True
     shift = next((t for t in clause.times if t.time and t.time.kind in ("range", "until")), None)
@@ -254,6 +257,10 @@ def _own_slot(target: Word, value: Thing, clause: Clause, scene: Scene) -> Slot 
 def _suits(value: Thing, slot: Slot) -> bool:
     if slot.noun in PEOPLE or slot.noun in KINDS["pet"]:
         return is_named_person(value) and value.article == ""
+    if slot.noun == "name" and slot.owner.is_name and not slot.owner.is_speaker:
+        return False
+    if slot.noun not in _PROPERTIES and value.name.islower() and not slot.name.startswith("favourite "):
+        return value.is_number
     if value.is_name or value.is_number or value.time:
         return not value.is_person or slot.noun in ("name", "nickname")
     is_worded = slot.noun in KINDS["worded_attribute"] or slot.name.startswith("favourite ")
@@ -272,6 +279,8 @@ def read_status(clause: Clause, scene: Scene) -> bool:
     if thing is None or thing.is_person or clause.is_negated:
         return False
     if not (is_work(thing) or thing.noun in KINDS["occasion"] and thing.article == "the"):
+        return False
+    if is_person(thing) and status not in KINDS["project_status"] | KINDS["status_phrases"]:
         return False
     is_change = clause.tense == "past" or clause.is_perfect
     if clause.verb == "be" and clause.tense == "past":

@@ -114,7 +114,7 @@ def _clause(piece: Piece, verb: Word, sibling: Clause | None) -> Clause | None:
     if verb.dep == "relcl" and verb.head:
         if subject and subject.lower in ("who", "which"):
             clause.subject = verb.head
-        elif any(child.lower == "where" for child in verb.children):
+        elif any(child.lower == "where" for child in verb.children) and not verb.first("prep"):
             clause.links += [("in", verb.head), ("at", verb.head)]
     elif verb.dep == "acl" and verb.lower != "called":
         clause.subject = verb.head
@@ -269,8 +269,15 @@ def _share_times(found: list[Clause]) -> None:
             later.times = [t for t in earlier.times if t.time and t.time.kind == "at"][-1:] * (
                 earlier.tense != "present"
             )
-        elif not earlier.times and later.subject is earlier.subject and earlier.tense == "past":
+        elif not earlier.times and _are_one_deed(earlier, later):
             earlier.times = [t for t in later.times if t.time and t.time.kind == "at"]
+
+
+def _are_one_deed(earlier: Clause, later: Clause) -> bool:
+    between = earlier.piece.words[earlier.head.index : later.head.index]
+    is_close = len(between) <= 6 and all(word.text != "," for word in between)
+    is_dated_by_year = any(t.time and t.time.period.precision == "year" for t in later.times)
+    return later.subject is earlier.subject and earlier.tense == "past" and is_close and not is_dated_by_year
 
 
 def conjuncts(word: Word) -> Iterator[Word]:

@@ -38,7 +38,7 @@ def dating(clause: Clause, sense: Sense, scene: Scene) -> Dating | None:
         return found if sense == "holds" else None
     if clause.phase and sense == "holds":
         sense = "starts" if clause.phase == "begins" else "ends"
-    elif clause.phase == "ceases":
+    elif clause.phase == "ceases" or (sense == "ends" and (clause.phase or times.first and times.last)):
         return None
     found = _state(clause, times, now) if sense == "holds" else _change(clause, sense, times, scene)
     if found and found.start and found.end and found.end.bounds[1] <= found.start.bounds[0]:
@@ -58,7 +58,7 @@ def _times(clause: Clause, scene: Scene) -> _Times:
             found = found._replace(duration=phrase)
         elif phrase.kind == "at":
             found = found._replace(at=found.at or phrase.period)
-        else:
+        elif not found.at or phrase.kind != "range":
             found = found._replace(first=found.first or phrase.first, last=found.last or phrase.last)
     return found
 
@@ -102,7 +102,8 @@ def _state(clause: Clause, times: _Times, now: datetime) -> Dating | None:
     if times.duration:
         return Dating("holds", times.duration.first) if clause.is_perfect else None
     if clause.is_perfect and not clause.is_progressive and "always" not in clause.adverbs:
-        return Dating("during") if clause.verb != "be" else None
+        if clause.link("for", "since") is None:
+            return Dating("during") if clause.verb != "be" else None
     if times.at and "now" not in clause.adverbs:
         # "I work from Leeds this week" is no move, and "next year I'm in Leeds" no fact yet.
         is_now = times.at.overlaps(now, now + timedelta(seconds=1))

@@ -11,13 +11,14 @@ from graphengine.language.extraction.scene import Scene
 from graphengine.language.extraction.things import Thing
 from graphengine.language.extraction.words import Word
 
+_CHANGES = ("setters", "hand_over", "swap", "switch", "replace", "appoint", "resign", "step_in")
 _LINKS = ("to", "at", "in", "on", "for", "with", "from", "into", "by")
 
 
 def read_event(clause: Clause, actors: list[Thing], scene: Scene) -> None:
     """Only of a person or a name, and only with an object that says something."""
     actors = [actor for actor in actors if actor.is_person or actor.is_name]
-    is_change = clause.action != "go" and any(clause.action in verbs for verbs in CHANGE.values())
+    is_change = clause.action != "go" and any(clause.action in CHANGE[name] for name in _CHANGES)
     if not actors or clause.is_negated or clause.phase or not clause.head.text.isalpha():
         return
     preposition, word = _complement(clause)
@@ -55,7 +56,9 @@ def _is_event(clause: Clause, thing: Thing, *, is_done: bool) -> bool:
     if not (_is_dated(clause) or (is_recent and is_done)) or (clause.is_progressive and is_done):
         return False
     if clause.head.lemma not in VAGUE["verbs"]:
-        return True
+        # Any other verb is often a figure of speech: "hung up my apron".
+        is_plain = thing.is_name and len(clause.links) <= (clause.object is None)
+        return clause.action in KINDS["deed"] or (is_plain and " " not in clause.action)
     is_occasion = thing.noun in KINDS["occasion"] | KINDS["milestone"]
     if clause.verb == "go" and not is_done:
         return thing.is_name or is_occasion
@@ -68,6 +71,8 @@ def _is_habit(clause: Clause, actor: Thing, thing: Thing) -> bool:
     if clause.head.lemma in VAGUE["verbs"] or clause.is_progressive or " " in clause.action:
         return False
     if thing.is_name:
+        if thing.name.endswith("days") or (clause.action != clause.verb and not clause.link("by")):
+            return False
         return len(clause.links) <= (clause.object is None)
     is_plain = len(clause.links) == 0 and not thing.article and any(w.tag[0] == "N" for w in thing.words)
     return actor.is_person and is_plain and clause.head.dep == "ROOT"

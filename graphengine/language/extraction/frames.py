@@ -106,6 +106,8 @@ def _others(word: Word, frame: Frame, clause: Clause, scene: Scene) -> list[Thin
     if frame.sense == "happened" and word is not clause.object and word is not clause.links[0][1]:
         return []
     things = [referent(one, clause.piece, scene) for one in conjuncts(word)]
+    if len(clause.times) > 1:
+        del things[1:]  # Each has its own time, and the parse does not say which.
     if things[0] and things[0].article and not KIND_TESTS[kind](things[0]):
         return []
     return [thing for thing in things if thing and KIND_TESTS[kind](thing)]
@@ -155,6 +157,12 @@ def say_employer(clause: Clause, worker: Thing, when: Dating, scene: Scene) -> N
 
 def _is_passing(frame: Frame, when: Dating, clause: Clause) -> bool:
     """ "I played tennis yesterday" is an occasion, and no state."""
+    if clause.verb == "have" and when.kind == "during" and clause.phase != "formerly":
+        return when.start is None or when.start == when.end
+    if clause.is_progressive and frame.relation in ("comes_from", "drives", "rides"):
+        return frame.sense == "holds" and not clause.is_perfect and "now" not in clause.adverbs
+    if frame.relation == "age" and clause.object:
+        return clause.piece.at(clause.object.index + 1) not in ("", "old", "now", ",", "and", "years")
     if frame.relation not in RELATIONS["fleeting"] or frame.sense != "holds":
         return False
     is_one_unit = when.start is None or when.end is None or when.start.start == when.end.start

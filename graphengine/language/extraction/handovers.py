@@ -155,7 +155,7 @@ def read_first_or_last_day(clause: Clause, scene: Scene) -> bool:
     place = next((link.first("pobj") for link in day.below("prep") if link.lower == "at"), None)
     employer = _thing(place or clause.link("at"), clause, scene)
     worker = owner_of(day, clause.piece, scene)
-    dates = [word for word in clause.piece.words if word.time] or clause.times
+    dates = [word for word in clause.head.children if word.time] or clause.times
     sense: Sense = "starts" if clause.piece.at(day.index - 1) == "first" else "ends"
     when = dating(replace(clause, times=dates), sense, scene)
     if worker and employer and when and is_company(employer) and not KIND_TESTS["school"](employer):

@@ -31,7 +31,9 @@ def read_introductions(piece: Piece, scene: Scene) -> None:
         head = word.head if word.dep == "compound" and word.head else word
         named = described(head, piece, scene.episode.text)
         owner, label = _owner(word, piece, scene)
-        if not (named and named.is_name and owner) or named.words[0].index <= word.index:
+        if not (named and named.is_name and owner) or word in named.words:
+            continue
+        if not (owner.is_person or owner.is_name):
             continue
         noun = tie_name(word.lower)
         named = replace(named, noun=word.lower, article="")

@@ -10,6 +10,7 @@ Test = Callable[[Thing], bool]
 _MONEY = re.compile(
     r"(?i)[$£€¥₹]|\d\s?k\b|\b(?:dollar|euro|pound|quid|buck|kron|franc|yen|rupee|usd|eur|gbp)"
 )
+_IMPERSONAL = ("undertaking", "group", "occasion", "unit", "language", "software")
 _UNOWNED = ("this", "that", "these", "those", "any", "no", "your", "each", "every", "all", "both")
 
 
@@ -47,7 +48,7 @@ def is_person(thing: Thing) -> bool:
     """Whether it could be one: a bare name can."""
     if thing.is_person:
         return True
-    other = any(_mentions(thing, kind) for kind in ("undertaking", "group", "occasion", "unit"))
+    other = any(_mentions(thing, kind) for kind in _IMPERSONAL)
     is_coded = any(character.isdigit() for character in thing.name) and "," not in thing.name
     return thing.is_name and not (other or is_coded or thing.article or is_body(thing))
 
@@ -84,14 +85,21 @@ def is_company(thing: Thing) -> bool:
     is_loose = len(thing.words) == 1 and thing.words[0].tag == "NNP" and not thing.article
     if not (is_name(thing) or is_loose) or thing.is_person or is_known_place(thing):
         return False
+    if thing.article == "the" and not is_body(thing) or _is_code(thing):
+        return False
     others = ("group", "unit", "occasion", "pastime", "medication", "street")
     is_group = any(thing.noun in KINDS[kind] for kind in others) and thing.noun != "group"
     return not (is_group or thing.name.lower() in KINDS["not_place"] or is_medication(thing))
 
 
+def _is_code(thing: Thing) -> bool:
+    """ "L5" is a grade, and "5 Oak" a class."""
+    return bool(re.fullmatch(r"[A-Z]\d|\d+ .*", thing.name))
+
+
 def is_employer(thing: Thing) -> bool:
     is_bare = len(thing.words) == 1 and not thing.article and thing.words[0].tag == "NNP"
-    named = (is_name(thing) or is_bare) and not thing.is_person
+    named = (is_name(thing) or is_bare) and not thing.is_person and not _is_code(thing)
     return (named or is_body(thing)) and thing.noun not in ("home", "night", "school" * is_bare)
 
 
@@ -174,6 +182,9 @@ KIND_TESTS: dict[str, Test] = {
     "venue": lambda t: is_place(t) or (is_name(t) and not t.is_person) or t.noun == "room",
     "system": lambda thing: is_work(thing) and (not is_person(thing) or thing.name.islower()),
     "model": lambda t: t.article in ("a", "an") and (t.is_name or _mentions(t, "vehicle")) and t.noun not in KINDS["degree"],
+    "duty": lambda t: is_concrete(t) and not t.is_person and t.article not in ("a", "an"),
+    "activity": lambda thing: is_concrete(thing) and thing.article in ("", "the"),
+    "public_office": lambda t: t.name.lower().split()[0] in KINDS["public_office"] and " " in t.name,
     "leader": lambda thing: is_person(thing) or thing.noun in KINDS["group"],
     "software": lambda thing: thing.is_name and _mentions(thing, "software"),
     "vehicle": lambda thing: _mentions(thing, "vehicle") and thing.noun not in VAGUE["nouns"] and (

@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from graphengine.language.extraction.attributes import Slot
-from graphengine.language.extraction.lexicon import KINDS, LIST_KEYS, RECORDS, in_dictionary
+from graphengine.language.extraction.lexicon import KINDS, LIST_KEYS, RECORDS, in_dictionary, is_past_form
 from graphengine.language.extraction.references import tie_name
 from graphengine.language.extraction.scene import Dating, Scene
 from graphengine.language.extraction.segments import Segment
@@ -20,9 +20,9 @@ _PROPERTIES = KINDS["attribute"] | KINDS["role"] | KINDS["provider"]
 
 def title_of(line: str, scene: Scene) -> Thing | None:
     """A heading that is a name. "Weekly sync, 7 May" is the heading of no one thing."""
-    name = line.strip("*_ ")
+    name = line.strip("*_ ").partition(", ")[0]
     kinds = KINDS["occasion"] | RECORDS["genres"]
-    if find_phrases(name, scene.episode.at) or not kinds.isdisjoint(name.lower().split()):
+    if not name or ":" in line or find_phrases(name, scene.episode.at) or not kinds.isdisjoint(name.lower().split()):
         return None
     return _named(name)
 
@@ -52,10 +52,11 @@ def _read_field(field: Segment, when: Dating, scene: Scene, *, opens_record: boo
     written = _ARROW.sub("", scene.episode.text[field.start : field.end]).strip("*_ ")
     value, own_time = _value(written, noun, scene)
     when = own_time or when
-    if value.name.lower() in _EMPTY or key[0] in RECORDS["stale_keys"]:
+    if value.name.lower() in _EMPTY or key[0] in RECORDS["stale_keys"] or is_past_form(noun):
         return
     is_title_key = " ".join(key) in RECORDS["title_keys"]
     is_unknown_key = scene.title is None and noun not in _PROPERTIES and not value.is_value
+    is_unknown_key = is_unknown_key and value.name.count(" ") < 4
     if opens_record and (is_title_key or is_unknown_key):
         name = value.name.partition(", ")[0] if is_title_key else value.name
         scene.title = _named(f"{field.key} {name}" if name[0].isdigit() else name)

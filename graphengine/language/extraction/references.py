@@ -27,9 +27,12 @@ def referent(word: Word, piece: Piece, scene: Scene) -> Thing | None:
         if word.lower in _FIRST_PERSON:
             return scene.speaker
         if word.lower in _GENDERS:
+            is_paired = word.index > 1 and piece.at(word.index - 1) == "and" and word.tag == "PRP$"
+            if is_paired and (partner := piece.words[word.index - 2]).is_name:
+                return referent(partner, piece, scene)
             return _person(word, scene)
         if word.lower in ("it", "its"):
-            return scene.focus or (scene.title if scene.episode.role != "user" else None)
+            return (scene.episode.role == "document" and scene.title) or scene.focus
     thing = described(word, piece, scene.episode.text)
     if thing is None or thing.is_name or not thing.is_person or thing.article in ("a", "an"):
         return thing

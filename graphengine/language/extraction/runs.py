@@ -32,7 +32,8 @@ def runs(words: list[Word]) -> Iterator[list[Word]]:
         elif aside is not None:
             aside.append(word)
             if word.text == ")":
-                run += [inner for inner in aside if inner.time and len(aside) <= 3]
+                # Dates in brackets after an opening name are a lifespan.
+                run += [inner for inner in aside if inner.time and len(aside) <= 3 and run[1:]]
                 aside = None
         elif _is_break(word) or (word.lower in (",", "and", "but", "so") and _parts(run, word, ahead)):
             yield run

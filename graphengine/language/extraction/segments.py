@@ -78,7 +78,7 @@ def _field(text: str, start: int, end: int) -> Segment | None:
     if not label or end - label.end() > 120:
         return None
     key, value = label[1].lower().split(), text[label.end() : end]
-    if len(key) > 4 or key[-1] in RECORDS["prose_keys"] or key[0] in FUNCTION_WORDS - {"on"}:
+    if len(key) > 4 or key[-1] in RECORDS["prose_keys"] or key[0] in FUNCTION_WORDS - {"on", "as"} or "the" in key:
         return None
     clause_words = GRAMMAR["subject_pronouns"] | GRAMMAR["auxiliaries"] - {"may", "will", "am"}
     words = words_of(value.partition("(")[0])
@@ -112,7 +112,7 @@ def _is_pretence(sentence: str) -> bool:
 
 
 def _introduces_paste(cues: list[str]) -> bool:
-    return not MOOD["pasted"].isdisjoint(cues[-6:]) and cues not in (["edit"], ["remember", "this"])
+    return not MOOD["pasted"].isdisjoint([*cues[:1], *cues[-6:]]) and cues not in (["edit"], ["remember", "this"])
 
 
 def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -1,5 +1,6 @@
 """What a noun phrase names."""
 
+import re
 from dataclasses import dataclass, field
 
 from graphengine.language.extraction.lexicon import (
@@ -18,6 +19,8 @@ from graphengine.model.claims import Mention
 
 _MODIFIERS = ("compound", "amod", "nummod", "nmod", "quantmod", "npadvmod")
 _NEVER_NAMES = PEOPLE | FUNCTION_WORDS | VAGUE["nouns"] | KINDS["job"]
+# "Order MO-41", "order MO-41" and "MO-41" are one thing.
+_CODED = re.compile(r"(?:[A-Z]?[a-z]+ ){1,2}((?=\S*\d)(?=\S*-)[A-Za-z]\S+)")
 _NAMING = ("called", "named")
 
 
@@ -90,11 +93,16 @@ def described(head: Word, piece: Piece, text: str) -> Thing | None:
         noun, words, article = words[-2].noun, [head], ""
     else:
         words = _without_idle_words(words) + _tail(head, piece)
+    while len(words) > 1 and head.is_name and words[0].text.islower() and words[-1] is head:
+        noun, words = words[0].noun if words[0].tag[0] == "N" and not words[2:] else noun, words[1:]
     if words[0].is_number and words[0].text[0] in "$£€¥₹":
         words = words if len(words) <= 2 else words[1:]
     is_name = named is not None or is_a_name(head) or (len(words) > 1 and words[-1].is_number)
     is_person = noun in PEOPLE and (not head.is_name or head.noun != noun)
-    return Thing(written(words, text), noun, words, article, is_name, is_person)
+    name = written(words, text)
+    if coded := _CODED.fullmatch(name):
+        name = coded[1]
+    return Thing(name, noun, words, article, is_name, is_person)
 
 
 def _activity(verb: Word, piece: Piece, text: str) -> Thing | None:
@@ -110,6 +118,8 @@ def written(words: list[Word], text: str) -> str:
     """The words as they stand in the text, less the capital that only opens a sentence."""
     name = " ".join(text[words[0].start : words[-1].end].split())
     first = words[0]
+    if first.time:
+        return name.removeprefix("the ").removeprefix("The ")
     if first.index == 0 and first.text.istitle() and not is_a_name(first):
         return name[0].lower() + name[1:]
     return name
@@ -140,6 +150,7 @@ def _with_modifiers(head: Word, piece: Piece) -> list[Word]:
     while first:
         word = piece.words[first - 1]
         inside = word.head is not None and first <= word.head.index <= head.index
+        inside = inside and all(time.index != first for time in piece.times)
         if not inside or word.dep not in _MODIFIERS or word.lower in ARTICLES:
             break
         first -= 1
@@ -169,6 +180,11 @@ def _name_after(head: Word, piece: Piece) -> Word | None:
     index = head.index + 1
     if piece.at(index) == "," and head.first("poss") is None and head.noun not in KINDS["pet"]:
         return None
+    possessor = head.first("poss")
+    if possessor and possessor.index > 1 and is_named_kind(head) and piece.at(index) in (",", ""):
+        name = piece.words[possessor.index - 2]
+        if piece.at(possessor.index - 1) == "," and is_a_name(name) and name.dep.startswith(("nsubj", "npadvmod", "dep")):
+            return name
     apposed = head.first("appos")
     if apposed and apposed.is_name and piece.at(index) == piece.at(apposed.index + 1) == ",":
         return apposed if head.dep.startswith("nsubj") or is_named_kind(head) else None

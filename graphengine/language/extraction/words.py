@@ -22,7 +22,8 @@ _TOKEN = re.compile(
     r"""https?://\S*[\w/] | [\w.+-]{1,64}@\w[\w.-]*\w
     | "[^"]{1,80}" | “[^”]{1,80}”
     | (?:[A-Z]\.){1,5}(?!\w) | (?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Ltd|Co|Corp)\. | w/(?!\w)
-    | \+?\d{2,5}(?:[ ]\d{2,6}){2,4}\b | [$£€¥₹#]?\d+(?:[,.:/-]\d+)*%?(?:[-/]?\w+)*
+    | (?:\+\d{1,3}|0\d{2,4}|\d{3})(?:[ ]\d{2,8}){1,4}\b
+    | [$£€¥₹#]?\d+(?:[,.:/'’-]\d+)*%?\w*(?:-\w+)* | ['’]s\b
     | \w+(?:[-./&'’]\w+)*[+#]{0,2} | -+>|--+ | \S""",
     re.VERBOSE,
 )
@@ -95,6 +96,8 @@ def _plain_words(text: str, start: int, end: int) -> Iterator[Word]:
             yield Word(written, NUMBER_FORM, first, last, written.lower())
         elif "@" in written[1:] or "://" in written:
             yield name_word(text, first, last)
+        elif written in ("'s", "’s"):
+            yield Word("'s", "'s", first, last)
         elif clitic := _CLITIC.search(written):
             stem, split = written[: clitic.start()], first + clitic.start()
             ending = clitic[0].lower().replace("’", "'")

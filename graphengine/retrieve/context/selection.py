@@ -45,13 +45,13 @@ def context(
         (_EVENTS if fact.is_event else _heading(fact, valid, holding), fact)
         for fact in _relevant_facts(views, found, options)
     ]
-    passages = [one.passage for one in found.passages]
+    passages = _with_replacements([one.passage for one in found.passages])
     block.sources = _sources(views, [fact for _, fact in facts], passages, options)
     for heading, fact in facts:
         if heading == holding:
             block.add(heading, fact, _FACTS_SHARE)
     for heading, fact in facts:
-        if heading != holding:
+        if heading != holding and (heading != _LATER or found.query.period is None):
             block.add(heading, fact, _HISTORY_SHARE)
     for passage in passages:
         _add_passage(block, passage, found.query.weights)
@@ -140,6 +140,17 @@ def _sources(
             if held := [episodes[key] for key in keys if key in episodes]:
                 sources[view.space.name, fact_id] = min(held, key=lambda one: one.role != "user")
     return sources
+
+
+def _with_replacements(passages: Sequence[Passage]) -> list[Passage]:
+    """The same, but what replaced a passage follows at once, so that both are likely to fit."""
+    by_episode = {(one.space, one.episode_id): one for one in reversed(passages)}
+    paired = (
+        each
+        for one in passages
+        for each in (one, *(by_episode.get((one.space, key)) for key in one.superseded_by[:1]))
+    )
+    return list(dict.fromkeys(filter(None, paired)))
 
 
 def _add_passage(block: Block, passage: Passage, weights: Mapping[str, float]) -> None:

@@ -19,6 +19,7 @@ _ASKS_WHEN = re.compile(
     r"(?:^|[.?!,] )(?:since |until )?when\b|\bhow long\b|\bwh(?:at|ich) (?:year|month|day|date)\b",
     re.IGNORECASE,
 )
+_PAST_AUXILIARY = re.compile(r"\b(?:was|were|has|have|had|first)\b", re.IGNORECASE)
 _LOOKS_BACK = re.compile(
     r"\b(?:did|used to|before|previous(?:ly)?|former(?:ly)?|originally|at first)\b", re.IGNORECASE
 )
@@ -41,6 +42,10 @@ class Query:
     asker: Speaker | None
     period: Period | None
     asks_when: bool
+
+    @property
+    def is_present_tense(self) -> bool:
+        return not (_LOOKS_BACK.search(self.text) or _PAST_AUXILIARY.search(self.text))
 
     def valid(self, view: View) -> Period:
         """The valid time at which it reads facts."""

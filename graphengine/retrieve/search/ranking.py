@@ -32,7 +32,9 @@ WEIGHTS = {
     "dated": 2.2,
     "said_then": 3.0,
     "happened_then": 1.3,
-    "graph": 2.0,
+    "said_before": 1.0,
+    "newest": 1.0,
+    "graph": 6.0,
 }
 _RERANKED, _RERANK_WEIGHT = 20, 0.3
 _FULL_WEIGHT = 12  # what `recency=1` and `diversity=1` are worth: more than most leads

@@ -20,6 +20,7 @@ Column = NDArray[np.float64]
 Signals = dict[str, Column]
 # How much of a term's worth carries over from the passage so many places away.
 _CARRIED = {-3: 0.5, -2: 0.65, -1: 0.8, 1: 0.7, 2: 0.5}
+_SOON = TOLD_WITHIN.total_seconds() * 1e6
 _ORDINARY = 50  # the cosine at this rank is what an unrelated passage gets
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?\n]*")
 _PROPER_NOUN = re.compile(r" (?<=[a-z] )[\"“]?[A-Z]\w")
@@ -84,7 +85,7 @@ def wording(table: Table, query: Query) -> Signals:
     if not held.any():
         return {}
     share = np.array(list(query.weights.values())) / sum(query.weights.values())
-    # Only the query's terms and the lengths matter, so the rest of each passage is one filler.
+    # Only the query's terms are indexed. The lengths are the true ones, and the IDF the store's.
     index = BM25Okapi([[t for t in one.chunk.terms if t in query.weights] for one in candidates])
     index.doc_len = [len(one.chunk.terms) for one in candidates]
     index.idf, index.avgdl, index.k1, index.b = query.weights, np.mean(index.doc_len), 1.2, 0.4
@@ -159,8 +160,10 @@ def substance(table: Table) -> Signals:
 
 def timing(table: Table, query: Query) -> Signals:
     """The query's period against when it was said and when it happened; dates, for "when?"."""
+    said = np.array([one.episode.at.timestamp() for one in table.candidates]) * 1e6
     if not (query.asks_when or query.period):
-        return {}
+        newness = (said - said.min()) / max(np.ptp(said), 3 * _SOON)
+        return {"newest": newness} if query.is_present_tense else {}
     dated = [
         not _TIME_TERMS.isdisjoint(one.term_set) or bool(_TIME_CUE.search(text))
         for one, text in zip(table.candidates, table.texts, strict=True)
@@ -168,8 +171,9 @@ def timing(table: Table, query: Query) -> Signals:
     signals = {"dated": np.array(dated, float)} if query.asks_when else {}
     if query.period:
         start, end = query.period.bounds
-        said = np.array([one.episode.at.timestamp() for one in table.candidates]) * 1e6
-        late = np.maximum(said - end, 0) / (TOLD_WITHIN.total_seconds() * 1e6)
+        late = np.maximum(said - end, 0) / _SOON
+        # What held in a period was often said before it.
+        signals["said_before"] = (said < start).astype(float)
         signals["said_then"] = (said >= start) * np.exp(-late)
         signals["happened_then"] = np.array(
             [
@@ -193,7 +197,7 @@ def _in_order(candidate: Candidate, wanted: Sequence[str]) -> float:
 def _tells_of(candidate: Candidate, period: Period) -> bool:
     """Whether a time phrase in it overlaps the period, and is not far vaguer."""
     start, end = period.bounds
-    longest = max(4 * (end - start), TOLD_WITHIN.total_seconds() * 1e6)
+    longest = max(4 * (end - start), _SOON)
     return any(
         period.overlaps(told.start, told.end) and told.bounds[1] - told.bounds[0] <= longest
         for phrase in find_phrases(candidate.text, candidate.episode.at)
