@@ -88,7 +88,12 @@ def slot_of(head: Word, clause: Clause, scene: Scene) -> Slot | None:
         owner = site_meant(scene)
     elif owner is None and head.first("poss"):
         owner = owner_of(head, piece, scene)
-    elif owner is None and noun in _PROPERTIES and thing.article in ("the", "") and not head.first("prep"):
+    elif (
+        owner is None
+        and noun in _PROPERTIES
+        and thing.article in ("the", "")
+        and not head.first("prep")
+    ):
         owner = scene.title or only_holder(name, scene)
     if owner is None or not (is_concrete(owner) or owner.is_person or owner.noun == "plan"):
         return None
@@ -111,14 +116,22 @@ def _prefix(words: list[Word], noun: str, scene: Scene, *, is_owned: bool) -> li
     """The owner's name in "the Atlas deadline" and "the project status"."""
     if noun not in _PROPERTIES or noun in KINDS["personal_attribute"] or len(words) < 2:
         return []
-    named = [index for index, word in enumerate(words[:-1]) if word.is_name or (noun not in POSTS and (is_a_name(word) or word.is_number))]
+    named = [
+        index
+        for index, word in enumerate(words[:-1])
+        if word.is_name or (noun not in POSTS and (is_a_name(word) or word.is_number))
+    ]
     if named and not (is_owned and words[named[-1]].text.isupper()):
         return words[: named[-1] + 1]
     for size in (3, 2):
         wording = " ".join(word.lower for word in words[-size:])
         if len(words) >= size and scene.ontology.resolve(wording)[0] in scene.ontology:
             return [] if is_owned else words[:-size]
-    is_compound = words[-2].tag.startswith("NN") and noun not in POSTS and words[-2].lower not in KINDS["attribute"]
+    is_compound = (
+        words[-2].tag.startswith("NN")
+        and noun not in POSTS
+        and words[-2].lower not in KINDS["attribute"]
+    )
     return words[:-1] if is_compound and not is_owned else []
 
 
@@ -174,7 +187,11 @@ def _read_copula(clause: Clause, sense: Sense, scene: Scene) -> bool:
     if word is None:
         return False
     is_direct = clause.object is not None
-    if not is_direct and clause.subject.noun not in KINDS["attribute"] | {"account"} and not word.time:
+    if (
+        not is_direct
+        and clause.subject.noun not in KINDS["attribute"] | {"account"}
+        and not word.time
+    ):
         return False
     return _set(clause.subject, word, clause, sense, scene)
 
@@ -194,7 +211,9 @@ def _read_setter(clause: Clause, scene: Scene) -> bool:
         word = replace(shift, text=date_name(said, moved), time=moved, head=None)
         clause = replace(clause, times=[time for time in clause.times if time is not shift])
     if target is None or word is None or not (word.time or target.noun in _PROPERTIES):
-        return bool(target and word and _is_amount(word) and _set(target, word, clause, "starts", scene))
+        return bool(
+            target and word and _is_amount(word) and _set(target, word, clause, "starts", scene)
+        )
     if clause.tense == "present" and not clause.is_progressive:
         clause = replace(clause, adverbs={*clause.adverbs, "now"})
     return _set(target, word, clause, "starts", scene)
@@ -203,7 +222,12 @@ def _read_setter(clause: Clause, scene: Scene) -> bool:
 def _read_own_change(clause: Clause, word: Word, scene: Scene) -> bool:
     """ "I changed dentist, from Dr Ames to Dr Bell": the attribute is the subject's own."""
     noun = clause.object
-    if noun is None or clause.subject is None or noun.noun not in POSTS or noun.first("det", "poss"):
+    if (
+        noun is None
+        or clause.subject is None
+        or noun.noun not in POSTS
+        or noun.first("det", "poss")
+    ):
         return False
     owner, named, value = (referent(w, clause.piece, scene) for w in (clause.subject, noun, word))
     when = dating(clause, "starts", scene)
@@ -244,7 +268,9 @@ def _own_slot(target: Word, value: Thing, clause: Clause, scene: Scene) -> Slot 
         return None
     is_property = thing.noun in KINDS["attribute"] - {"plan", "tier", "room"}
     if value.time and value.time.kind != "duration":
-        is_dated = thing.noun == "deadline" or thing.noun in KINDS["occasion"] or " date" in thing.name
+        is_dated = (
+            thing.noun == "deadline" or thing.noun in KINDS["occasion"] or " date" in thing.name
+        )
         is_report = clause.tense == "past" and clause.verb == "be"
         return Slot(thing, "date", "date") if is_dated and not is_report else None
     if is_property and thing.article in ("the", "") and value.is_number:
@@ -259,7 +285,11 @@ def _suits(value: Thing, slot: Slot) -> bool:
         return is_named_person(value) and value.article == ""
     if slot.noun == "name" and slot.owner.is_name and not slot.owner.is_speaker:
         return False
-    if slot.noun not in _PROPERTIES and value.name.islower() and not slot.name.startswith("favourite "):
+    if (
+        slot.noun not in _PROPERTIES
+        and value.name.islower()
+        and not slot.name.startswith("favourite ")
+    ):
         return value.is_number
     if value.is_name or value.is_number or value.time:
         return not value.is_person or slot.noun in ("name", "nickname")

@@ -143,7 +143,9 @@ def _set_tense(clause: Clause, helpers: list[Word]) -> bool:
     if not helpers and verb.tag == "VBG":
         return False
     finite = helpers[0] if helpers else verb
-    has = not {"have", "has", "had"}.isdisjoint(said) or ("'s" in said and "been" in [*said, verb.lower])
+    has = not {"have", "has", "had"}.isdisjoint(said) or (
+        "'s" in said and "been" in [*said, verb.lower]
+    )
     clause.is_perfect = has or (said == ["'s"] and verb.tag == "VBN" and bool(verb.first("dobj")))
     clause.is_progressive = verb.tag == "VBG"
     if "will" in said or "shall" in said:
@@ -178,8 +180,17 @@ def _set_verb(clause: Clause, helpers: list[Word]) -> None:
     verb = clause.head
     passive = [h for h in helpers if h.dep == "auxpass" or (h.lemma == "be" and h.lower != "'s")]
     clause.verb = "be" if verb.lower == "'s" else verb.lemma
-    if passive and verb.tag in ("VBN", "VBD") and not (clause.is_perfect and passive[0].lower == "'s"):
-        gets = passive[-1].lemma == "get" and verb.lower in ("married", "engaged", "divorced", "rid")
+    if (
+        passive
+        and verb.tag in ("VBN", "VBD")
+        and not (clause.is_perfect and passive[0].lower == "'s")
+    ):
+        gets = passive[-1].lemma == "get" and verb.lower in (
+            "married",
+            "engaged",
+            "divorced",
+            "rid",
+        )
         clause.verb = f"{'get' if gets else 'be'} {verb.lower}"
     elif verb.lower == "got" and clause.is_perfect and not verb.first("prt"):
         clause.verb, clause.is_perfect = "have", False
@@ -192,7 +203,13 @@ def _set_verb(clause: Clause, helpers: list[Word]) -> None:
 
 def _collect(clause: Clause, word: Word, depth: int) -> None:
     for child in word.children:
-        if depth and child.dep == "prep" and word.dep == "pobj" and child.lower in ("of", "with", "for") and not word.is_name:
+        if (
+            depth
+            and child.dep == "prep"
+            and word.dep == "pobj"
+            and child.lower in ("of", "with", "for")
+            and not word.is_name
+        ):
             continue
         if child.dep in ("prep", "agent", "dative") and child.tag in ("IN", "TO", "RP"):
             _collect_link(clause, child, depth)
@@ -277,7 +294,12 @@ def _are_one_deed(earlier: Clause, later: Clause) -> bool:
     between = earlier.piece.words[earlier.head.index : later.head.index]
     is_close = len(between) <= 6 and all(word.text != "," for word in between)
     is_dated_by_year = any(t.time and t.time.period.precision == "year" for t in later.times)
-    return later.subject is earlier.subject and earlier.tense == "past" and is_close and not is_dated_by_year
+    return (
+        later.subject is earlier.subject
+        and earlier.tense == "past"
+        and is_close
+        and not is_dated_by_year
+    )
 
 
 def conjuncts(word: Word) -> Iterator[Word]:

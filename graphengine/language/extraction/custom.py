@@ -46,7 +46,9 @@ def phrasings(relation: Relation) -> tuple[Phrasing, ...]:
 
 
 def _stems(text: str) -> list[str]:
-    return [_stem(word) for word in re.findall(r"[^\W_]+(?:-\w+)*", text.lower()) if word not in _LIGHT]
+    return [
+        _stem(word) for word in re.findall(r"[^\W_]+(?:-\w+)*", text.lower()) if word not in _LIGHT
+    ]
 
 
 def _stem(word: str) -> str:
@@ -121,7 +123,9 @@ def _left(piece: Piece, first: Word, clause: Clause, scene: Scene) -> Thing | No
 
 
 def _right(piece: Piece, last: Word, phrasing: Phrasing, scene: Scene) -> list[Thing]:
-    rest = [word for word in piece.words[last.index + 1 :] if word.lower not in _LIGHT or word.is_name]
+    rest = [
+        word for word in piece.words[last.index + 1 :] if word.lower not in _LIGHT or word.is_name
+    ]
     if not rest:
         return []
     word = rest[0]

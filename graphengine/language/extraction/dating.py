@@ -38,7 +38,9 @@ def dating(clause: Clause, sense: Sense, scene: Scene) -> Dating | None:
         return found if sense == "holds" else None
     if clause.phase and sense == "holds":
         sense = "starts" if clause.phase == "begins" else "ends"
-    elif clause.phase == "ceases" or (sense == "ends" and (clause.phase or times.first and times.last)):
+    elif clause.phase == "ceases" or (
+        sense == "ends" and (clause.phase or times.first and times.last)
+    ):
         return None
     found = _state(clause, times, now) if sense == "holds" else _change(clause, sense, times, scene)
     if found and found.start and found.end and found.end.bounds[1] <= found.start.bounds[0]:
@@ -59,7 +61,9 @@ def _times(clause: Clause, scene: Scene) -> _Times:
         elif phrase.kind == "at":
             found = found._replace(at=found.at or phrase.period)
         elif not found.at or phrase.kind != "range":
-            found = found._replace(first=found.first or phrase.first, last=found.last or phrase.last)
+            found = found._replace(
+                first=found.first or phrase.first, last=found.last or phrase.last
+            )
     return found
 
 
@@ -116,7 +120,9 @@ def _change(clause: Clause, sense: Sense, times: _Times, scene: Scene) -> Dating
     is_done = clause.tense == "past" or (clause.is_perfect and clause.tense == "present")
     unit = times.first or times.at
     if not is_done and not times.given:
-        is_news = "now" in clause.adverbs or scene.episode.role == "document" or clause.verb[:3] == "be "
+        is_news = (
+            "now" in clause.adverbs or scene.episode.role == "document" or clause.verb[:3] == "be "
+        )
         if clause.tense == "future" or clause.is_progressive or not is_news or sense == "happened":
             return None
     if sense == "ends":

@@ -33,8 +33,16 @@ def read_event(clause: Clause, actors: list[Thing], scene: Scene) -> None:
     if is_done or _is_dated(clause):
         when = _is_event(clause, things[0], is_done=is_done) and dating(clause, "happened", scene)
     else:
-        when = not is_change and _is_habit(clause, actors[0], things[0]) and dating(clause, "holds", scene)
-    verb = clause.head.lower if is_done and not clause.is_progressive else _third_person(clause.head.lemma)
+        when = (
+            not is_change
+            and _is_habit(clause, actors[0], things[0])
+            and dating(clause, "holds", scene)
+        )
+    verb = (
+        clause.head.lower
+        if is_done and not clause.is_progressive
+        else _third_person(clause.head.lemma)
+    )
     if clause.action != clause.verb:
         verb = f"{'was' if is_done else 'is'} {clause.head.lower}"
     relation = " ".join([verb, *clause.action.split()[1:], preposition])
@@ -74,7 +82,9 @@ def _is_habit(clause: Clause, actor: Thing, thing: Thing) -> bool:
         if thing.name.endswith("days") or (clause.action != clause.verb and not clause.link("by")):
             return False
         return len(clause.links) <= (clause.object is None)
-    is_plain = len(clause.links) == 0 and not thing.article and any(w.tag[0] == "N" for w in thing.words)
+    is_plain = (
+        len(clause.links) == 0 and not thing.article and any(w.tag[0] == "N" for w in thing.words)
+    )
     return actor.is_person and is_plain and clause.head.dep == "ROOT"
 
 

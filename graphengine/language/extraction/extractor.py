@@ -5,17 +5,16 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from graphengine.language.extraction.custom import Phrasing, phrasings
+from graphengine.language.extraction.parser import parse
+from graphengine.language.extraction.reading import Sentence, prepare, read
+from graphengine.language.extraction.scene import Scene
 from graphengine.language.protocols import Reading
 from graphengine.language.relations import builtin_relations
 from graphengine.language.spacy_model import english
 from graphengine.model.claims import Statement
 from graphengine.model.episodes import Episode
 from graphengine.model.ontology import Ontology
-
-from graphengine.language.extraction.custom import Phrasing, phrasings
-from graphengine.language.extraction.parser import parse
-from graphengine.language.extraction.reading import Sentence, prepare, read
-from graphengine.language.extraction.scene import Scene
 
 _REMEMBERED = 512
 # A longer episode is a document, and no context for the next turn.
@@ -70,7 +69,9 @@ class ParseExtractor:
         keys = [(one.text, one.role, one.at.isoformat()) for one in episodes]
         with self._lock:
             known = {key: self._parsed[key] for key in keys if key in self._parsed}
-        new = {key: prepare(one) for key, one in zip(keys, episodes, strict=True) if key not in known}
+        new = {
+            key: prepare(one) for key, one in zip(keys, episodes, strict=True) if key not in known
+        }
         parse([piece for found in new.values() for sentence in found for piece in sentence.pieces])
         with self._lock:
             self._parsed |= {key: new[key] for key in new if len(key[0]) <= _MAX_CONTEXT_CHARS}

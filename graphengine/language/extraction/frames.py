@@ -15,8 +15,8 @@ from graphengine.language.extraction.references import referent, site_meant
 from graphengine.language.extraction.scene import Dating, Scene
 from graphengine.language.extraction.things import Thing
 from graphengine.language.extraction.words import Word
-from graphengine.language.times import TimePhrase
 from graphengine.language.relations import DATA, builtin_relations
+from graphengine.language.times import TimePhrase
 
 
 class Frame(NamedTuple):
@@ -162,7 +162,14 @@ def _is_passing(frame: Frame, when: Dating, clause: Clause) -> bool:
     if clause.is_progressive and frame.relation in ("comes_from", "drives", "rides"):
         return frame.sense == "holds" and not clause.is_perfect and "now" not in clause.adverbs
     if frame.relation == "age" and clause.object:
-        return clause.piece.at(clause.object.index + 1) not in ("", "old", "now", ",", "and", "years")
+        return clause.piece.at(clause.object.index + 1) not in (
+            "",
+            "old",
+            "now",
+            ",",
+            "and",
+            "years",
+        )
     if frame.relation not in RELATIONS["fleeting"] or frame.sense != "holds":
         return False
     is_one_unit = when.start is None or when.end is None or when.start.start == when.end.start
@@ -182,7 +189,10 @@ def _read_mutual(clause: Clause, pair: list[Thing], scene: Scene) -> bool:
         for frame in _frames().get(stem + ending, ()):
             is_mutual = scene.ontology[frame.relation].symmetric and frame.other
             if is_mutual and not any(n.is_name for p, n in clause.links if p == ending.strip()):
-                if frame.relation in ("lives_with", "works_with") and "together" not in clause.adverbs:
+                if (
+                    frame.relation in ("lives_with", "works_with")
+                    and "together" not in clause.adverbs
+                ):
                     continue
                 first, second = sorted(pair, key=lambda person: not person.is_speaker)
                 _say(clause, frame, [first], [second], scene)

@@ -21,7 +21,6 @@ from graphengine.language.extraction.things import Thing
 from graphengine.language.extraction.words import Word
 
 
-
 def read_handover(clause: Clause, actor: Thing, scene: Scene) -> bool:
     """Whether the clause appoints, replaces or hands over."""
     return (
@@ -58,7 +57,9 @@ def _read_appointment(clause: Clause, actor: Thing, scene: Scene) -> bool:
         return True
     title, when = _thing(post, clause, scene), dating(clause, sense, scene)
     if action in CHANGE["replace"] | CHANGE["resign"] | {"take over"} and title and when:
-        return _read_replacement(clause, actor, scene) or _say_position(clause, holder, title, when, scene)
+        return _read_replacement(clause, actor, scene) or _say_position(
+            clause, holder, title, when, scene
+        )
     return False
 
 
@@ -134,7 +135,9 @@ def _read_replacement(clause: Clause, actor: Thing, scene: Scene) -> bool:
         return False
     known = holding(before, scene)
     if actor.is_person and new is not clause.subject and old is not clause.subject:
-        known = [one for one in known if one.holder.name == actor.name] or known[:1] * actor.is_speaker
+        known = [one for one in known if one.holder.name == actor.name] or known[
+            :1
+        ] * actor.is_speaker
     elif before.is_person or is_named_person(before):
         known = [one for one in known if not scene.ontology[one.statement.relation].symmetric][:1]
     starts, ends = dating(clause, "starts", scene), dating(clause, "ends", scene)
@@ -150,7 +153,11 @@ def read_first_or_last_day(clause: Clause, scene: Scene) -> bool:
     """ "Today was my first day at Norde", "her last shift at Norde is on Friday"."""
     sides = [word for word in (clause.subject, clause.object) if word]
     day = next((word for word in sides if word.lower in ("day", "shift", "week")), None)
-    if clause.verb != "be" or day is None or clause.piece.at(day.index - 1) not in ("first", "last"):
+    if (
+        clause.verb != "be"
+        or day is None
+        or clause.piece.at(day.index - 1) not in ("first", "last")
+    ):
         return False
     place = next((link.first("pobj") for link in day.below("prep") if link.lower == "at"), None)
     employer = _thing(place or clause.link("at"), clause, scene)

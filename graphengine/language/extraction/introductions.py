@@ -20,7 +20,9 @@ _OTHER_NAME = re.compile(
     rf"({_NAME}),? \(?(?:aka|a\.k\.a\.|(?:also|better|formerly) known as|formerly|n[ée]e|"
     rf"who goes by|goes by) [\"“]?({_NAME})"
 )
-_PET_NAME = re.compile(r"(?i:(?:his|her|its) name(?: is|['’]s)|(?:named|called) (?:him|her|it)) (\w+)")
+_PET_NAME = re.compile(
+    r"(?i:(?:his|her|its) name(?: is|['’]s)|(?:named|called) (?:him|her|it)) (\w+)"
+)
 _RENAMING = ("rename", "rebrand")
 
 
@@ -51,7 +53,11 @@ def _owner(tie: Word, piece: Piece, scene: Scene) -> tuple[Thing | None, list[st
             return referent(piece.words[word.index - 1], piece, scene), label
         if word.lower in ("my", "our", "his", "her"):
             return referent(word, piece, scene), label
-        if word.lower in FUNCTION_WORDS or word.tag[0] not in "NJ" or word.lower in KINDS["companion"]:
+        if (
+            word.lower in FUNCTION_WORDS
+            or word.tag[0] not in "NJ"
+            or word.lower in KINDS["companion"]
+        ):
             break
         label[:0] = [word.lower] * (word.tag[0] == "N")
     return None, label
@@ -91,8 +97,10 @@ def read_renaming(clause: Clause, actor: Thing, scene: Scene) -> bool:
         clause.verb in ("be called", "be known") and "now" in clause.adverbs
     )
     changes_name = clause.action == "change" and clause.object and clause.object.lower == "name"
-    is_nickname = clause.verb == "be known" and clause.link("as") or (
-        clause.verb == "go" and clause.link("by") is word and actor.is_person
+    is_nickname = (
+        clause.verb == "be known"
+        and clause.link("as")
+        or (clause.verb == "go" and clause.link("by") is word and actor.is_person)
     )
     if not (is_new_name or changes_name or is_nickname):
         return False

@@ -128,7 +128,12 @@ def is_work(thing: Thing) -> bool:
 
 def is_undertaking(thing: Thing) -> bool:
     """Something that a person can run or manage."""
-    if thing.is_person or _mentions(thing, "race") or _mentions(thing, "software") or not is_concrete(thing):
+    if (
+        thing.is_person
+        or _mentions(thing, "race")
+        or _mentions(thing, "software")
+        or not is_concrete(thing)
+    ):
         return False
     lists = ("undertaking", "unit", "group", "organisation")
     return thing.is_name or any(thing.noun in KINDS[kind] for kind in lists)
@@ -181,19 +186,26 @@ KIND_TESTS: dict[str, Test] = {
     "premises": lambda thing: thing.noun in KINDS["premises"] and thing.article not in ("a", "an"),
     "venue": lambda t: is_place(t) or (is_name(t) and not t.is_person) or t.noun == "room",
     "system": lambda thing: is_work(thing) and (not is_person(thing) or thing.name.islower()),
-    "model": lambda t: t.article in ("a", "an") and (t.is_name or _mentions(t, "vehicle")) and t.noun not in KINDS["degree"],
+    "model": lambda t: (
+        t.article in ("a", "an")
+        and (t.is_name or _mentions(t, "vehicle"))
+        and t.noun not in KINDS["degree"]
+    ),
     "duty": lambda t: is_concrete(t) and not t.is_person and t.article not in ("a", "an"),
     "activity": lambda thing: is_concrete(thing) and thing.article in ("", "the"),
-    "public_office": lambda t: t.name.lower().split()[0] in KINDS["public_office"] and " " in t.name,
+    "public_office": lambda t: (
+        t.name.lower().split()[0] in KINDS["public_office"] and " " in t.name
+    ),
     "leader": lambda thing: is_person(thing) or thing.noun in KINDS["group"],
     "software": lambda thing: thing.is_name and _mentions(thing, "software"),
-    "vehicle": lambda thing: _mentions(thing, "vehicle") and thing.noun not in VAGUE["nouns"] and (
-        thing.is_name or thing.noun in KINDS["vehicle"] or len(thing.words) == 2
+    "vehicle": lambda thing: (
+        _mentions(thing, "vehicle")
+        and thing.noun not in VAGUE["nouns"]
+        and (thing.is_name or thing.noun in KINDS["vehicle"] or len(thing.words) == 2)
     ),
     "diet": lambda t: t.noun in KINDS["diet"] or (t.noun == "diet" and _mentions(t, "diet")),
     "school": lambda thing: thing.is_name and _mentions(thing, "school"),
     "prize": lambda thing: is_concrete(thing) and (thing.is_name or _mentions(thing, "prize")),
 } | {
-    kind: _listed(kind)
-    for kind in ("pet", "language", "condition", "pastime", "group", "occasion")
+    kind: _listed(kind) for kind in ("pet", "language", "condition", "pastime", "group", "occasion")
 }

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from graphengine.language.extraction.pieces import Piece
 from graphengine.language.spacy_model import english
 
+# A word's tag, dependency label, lemma, and the index of its head.
+_Row = tuple[str, str, str, int]
 _BATCH = 128
 # A spaCy pipeline adds to its vocabulary as it runs, so threads take turns.
 _lock = threading.Lock()
@@ -13,20 +15,26 @@ _lock = threading.Lock()
 
 def parse(pieces: Sequence[Piece]) -> None:
     """Pieces that are alike once names and times are masked are parsed once."""
-    if not pieces:
-        return
-    from spacy.tokens import Doc
-
     alike: dict[tuple[str, ...], list[Piece]] = {}
     for piece in pieces:
         alike.setdefault(_forms(piece), []).append(piece)
+    for rows, group in zip(_parses(list(alike)), alike.values(), strict=True):
+        for piece in group:
+            _annotate(piece, rows)
+
+
+def _parses(sentences: list[tuple[str, ...]]) -> list[list[_Row]]:
+    if not sentences:
+        return []
+    from spacy.tokens import Doc
+
     nlp = english()
     with _lock, nlp.memory_zone():
-        docs = (Doc(nlp.vocab, words=list(forms)) for forms in alike)
-        for doc, group in zip(nlp.pipe(docs, batch_size=_BATCH), alike.values(), strict=True):
-            rows = [(token.tag_, token.dep_, token.lemma_.lower(), token.head.i) for token in doc]
-            for piece in group:
-                _annotate(piece, rows)
+        docs = (Doc(nlp.vocab, words=list(forms)) for forms in sentences)
+        return [
+            [(token.tag_, token.dep_, token.lemma_.lower(), token.head.i) for token in doc]
+            for doc in nlp.pipe(docs, batch_size=_BATCH)
+        ]
 
 
 def _forms(piece: Piece) -> tuple[str, ...]:
@@ -34,7 +42,7 @@ def _forms(piece: Piece) -> tuple[str, ...]:
     return (first[0].upper() + first[1:], *rest, ".")
 
 
-def _annotate(piece: Piece, rows: list[tuple[str, str, str, int]]) -> None:
+def _annotate(piece: Piece, rows: list[_Row]) -> None:
     words = piece.words
     for index, (word, (tag, dep, lemma, head)) in enumerate(zip(words, rows, strict=False)):
         is_masked = word.is_name or word.is_number or word.time

@@ -10,7 +10,11 @@ from graphengine.language.extraction.clauses import Clause, clauses, conjuncts
 from graphengine.language.extraction.custom import Phrasing, read_custom
 from graphengine.language.extraction.events import read_event
 from graphengine.language.extraction.frames import read_frames
-from graphengine.language.extraction.handovers import read_first_or_last_day, read_handover, read_parting
+from graphengine.language.extraction.handovers import (
+    read_first_or_last_day,
+    read_handover,
+    read_parting,
+)
 from graphengine.language.extraction.introductions import (
     name_the_pet,
     read_aliases,
@@ -28,7 +32,9 @@ from graphengine.language.extraction.words import tokenise
 from graphengine.model.episodes import Episode
 
 _MAX_FIELDS = 200
-_THEN = re.compile(r"(?i)\b(?:when|while) (?:i|we|he|she) (?:was|were)\b|\bback (?:then|in the day)\b")
+_THEN = re.compile(
+    r"(?i)\b(?:when|while) (?:i|we|he|she) (?:was|were)\b|\bback (?:then|in the day)\b"
+)
 
 
 class Sentence(NamedTuple):
@@ -78,7 +84,9 @@ def read(sentences: Sequence[Sentence], custom: list[Phrasing], scene: Scene) ->
         scene.statements = [
             statement
             for statement in scene.statements
-            if not any(m.type == "person" or m.name.lower() == "user" for m in statement.mentions[:1])
+            if not any(
+                m.type == "person" or m.name.lower() == "user" for m in statement.mentions[:1]
+            )
         ]
 
 
@@ -86,16 +94,24 @@ def _enter(segment: Segment, scene: Scene) -> None:
     scene.span, scene.borrowed = (segment.start, segment.end), segment.borrowed
     scene.sentence = scene.episode.text[segment.start : segment.end]
     scene.terms = frozenset(words_of(scene.sentence))
-    is_biography = scene.episode.role == "document" and not scene.terms.isdisjoint(MOOD["narrative"])
+    is_biography = scene.episode.role == "document" and not scene.terms.isdisjoint(
+        MOOD["narrative"]
+    )
     is_backstory = not scene.terms.isdisjoint(MOOD["backstory"]) or _THEN.search(scene.sentence)
     scene.is_history = bool(is_biography or is_backstory)
     scene.last_subject = None
 
 
-def _read_sentence(parts: list[Piece], custom: list[Phrasing], scene: Scene, *, admitted: bool) -> None:
+def _read_sentence(
+    parts: list[Piece], custom: list[Phrasing], scene: Scene, *, admitted: bool
+) -> None:
     if not scene.borrowed and revisions.read_fragment(scene, admitted=admitted):
         return
-    if not scene.borrowed and scene.terms.isdisjoint(MOOD["doubt"]) and revisions.revise_plan(scene):
+    if (
+        not scene.borrowed
+        and scene.terms.isdisjoint(MOOD["doubt"])
+        and revisions.revise_plan(scene)
+    ):
         return
     if name_the_pet(scene):
         return

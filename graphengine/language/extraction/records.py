@@ -4,7 +4,13 @@ import re
 from itertools import takewhile
 
 from graphengine.language.extraction.attributes import Slot
-from graphengine.language.extraction.lexicon import KINDS, LIST_KEYS, RECORDS, in_dictionary, is_past_form
+from graphengine.language.extraction.lexicon import (
+    KINDS,
+    LIST_KEYS,
+    RECORDS,
+    in_dictionary,
+    is_past_form,
+)
 from graphengine.language.extraction.references import tie_name
 from graphengine.language.extraction.scene import Dating, Scene
 from graphengine.language.extraction.segments import Segment
@@ -22,7 +28,12 @@ def title_of(line: str, scene: Scene) -> Thing | None:
     """A heading that is a name. "Weekly sync, 7 May" is the heading of no one thing."""
     name = line.strip("*_ ").partition(", ")[0]
     kinds = KINDS["occasion"] | RECORDS["genres"]
-    if not name or ":" in line or find_phrases(name, scene.episode.at) or not kinds.isdisjoint(name.lower().split()):
+    if (
+        not name
+        or ":" in line
+        or find_phrases(name, scene.episode.at)
+        or not kinds.isdisjoint(name.lower().split())
+    ):
         return None
     return _named(name)
 
@@ -66,7 +77,11 @@ def _read_field(field: Segment, when: Dating, scene: Scene, *, opens_record: boo
     elif scene.title:
         if scene.title.is_name or noun in _PROPERTIES:
             Slot(scene.title, " ".join([*key[:-1], noun]), noun).say(value, when, scene)
-    elif len(key) > 1 and noun in _PROPERTIES and scene.ontology.resolve(field.key)[0] not in scene.ontology:
+    elif (
+        len(key) > 1
+        and noun in _PROPERTIES
+        and scene.ontology.resolve(field.key)[0] not in scene.ontology
+    ):
         owner = field.key.rpartition(" ")[0].removesuffix("'s")
         if not in_dictionary(key[0]) or len(key) > 2:
             Slot(_named(owner), noun, noun).say(value, when, scene)

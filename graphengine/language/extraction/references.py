@@ -75,7 +75,13 @@ def _person(pronoun: Word, scene: Scene) -> Thing | None:
     other = KINDS["male" if gender == "female" else "female"]
     near = scene.last_subject
     is_object = pronoun.dep in ("dobj", "pobj", "dative")
-    if near and not is_object and not near.is_speaker and is_person(near) and near.noun not in other:
+    if (
+        near
+        and not is_object
+        and not near.is_speaker
+        and is_person(near)
+        and near.noun not in other
+    ):
         return near
     if scene.title and scene.episode.role == "document" and is_person(scene.title):
         return None if is_object else replace(scene.title, is_person=True)
@@ -122,7 +128,9 @@ def note_mentions(piece: Piece, said: list[Statement], scene: Scene) -> None:
             people.setdefault(thing.name, thing)
         if thing.name in types and type_ not in ("person", "value") and is_concrete(thing):
             things.append(thing)
-        if type_ in ("place", "organisation") or (word.is_name and before in ("at", "in", "to", "with")):
+        if type_ in ("place", "organisation") or (
+            word.is_name and before in ("at", "in", "to", "with")
+        ):
             sites[thing.name] = thing
     scene.people = list(people.values()) or scene.people
     scene.focus = things[0] if things else None

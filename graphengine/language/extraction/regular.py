@@ -10,7 +10,9 @@ from graphengine.language.extraction.lexicon import FUNCTION_WORDS, GRAMMAR, KIN
 from graphengine.language.extraction.words import Word, name_word
 from graphengine.language.relations import builtin_relations
 
-_INSIDE_NAMES = frozenset(["of", "the", "and", "for", "to", "on", "at", "in", "do", "under", "a", "without"])
+_INSIDE_NAMES = frozenset(
+    ["of", "the", "and", "for", "to", "on", "at", "in", "do", "under", "a", "without"]
+)
 _PAST = {"is": "was", "holds": "held", "leads": "led", "runs": "ran", "teaches": "taught"}
 
 
@@ -51,7 +53,11 @@ def with_regular_names(words: list[Word], text: str) -> list[Word] | None:
 
 
 def _is_one_name(words: list[Word], *, strict: bool) -> bool:
-    if not words or words[-1].text in ",;:" or (strict and words[0].text.islower() and words[0].text.isalpha()):
+    if (
+        not words
+        or words[-1].text in ",;:"
+        or (strict and words[0].text.islower() and words[0].text.isalpha())
+    ):
         return False
     plain = [word.lower for word in words if word.text.islower() and word.text.isalpha()]
     clausal = any(w in FUNCTION_WORDS - _INSIDE_NAMES or is_past_form(w) for w in plain)
@@ -61,4 +67,6 @@ def _is_one_name(words: list[Word], *, strict: bool) -> bool:
 def _is_whole(value: list[Word]) -> bool:
     """Not "Acme and Globex", nor "Acme in Leeds"."""
     texts = [word.text for word in value]
-    return "in" not in texts[-2:] and (texts[1:-1] != ["and"] or texts[-1].lower() in KINDS["organisation"])
+    return "in" not in texts[-2:] and (
+        texts[1:-1] != ["and"] or texts[-1].lower() in KINDS["organisation"]
+    )

@@ -27,7 +27,9 @@ _FRAGMENT = re.compile(
     rf"\s*(?P<new>(?:\d,\d|[^,;!?()]){{1,60}}?)(?:,? not (?P<old>(?:\d,\d|[^,;!?()]){{1,60}}?))?"
     rf"(?<!\bDr)(?<!\bMr)(?<!\bMs)(?!,\d|, not ){_END})"
 )
-_CONTRAST = re.compile(rf"(?i)(?:, | and | - )not (?P<old>(?:\d,\d|[^,;!?()]){{1,60}}?)(?!,\d){_END}")
+_CONTRAST = re.compile(
+    rf"(?i)(?:, | and | - )not (?P<old>(?:\d,\d|[^,;!?()]){{1,60}}?)(?!,\d){_END}"
+)
 _CALLED_OFF = re.compile(
     r"(?i)\b(?:(?:is|are|was|['’]s) (?:now |all )?off\b(?! (?:to|on|for|until|the|work|sick))|called off"
     r"|call(?:ed|ing) (?:it|\w+ \w+) off|cancell?(?:ed|ing)|fell through|fallen through|withdr[ae]wn?"
@@ -65,7 +67,7 @@ def read_fragment(scene: Scene, *, admitted: bool) -> bool:
 
 
 def _bare(value: str) -> str:
-    words = value.strip(" .*\"“”").split()
+    words = value.strip(' .*"“”').split()
     while words and words[0].lower() in ARTICLES | {"in", "at", "to", "on", "with", "for"}:
         words.pop(0)
     return " ".join(words)
@@ -136,7 +138,9 @@ def _redate(candidates: list[Recalled], said: str, phrase: TimePhrase, scene: Sc
         unit = one.statement.start or one.statement.end
         is_ahead = bool(unit and unit.start and unit.start > scene.episode.at)
         again = find_phrases(scene.sentence, scene.episode.at, "future" if is_ahead else "past")
-        _move(one, next((p for p in again if said in scene.sentence[slice(*p.span)]), phrase), scene)
+        _move(
+            one, next((p for p in again if said in scene.sentence[slice(*p.span)]), phrase), scene
+        )
     return True
 
 
@@ -160,7 +164,9 @@ def revise_plan(scene: Scene) -> bool:
     # The new date may be in the next sentence.
     rest = scene.episode.text[scene.span[0] : scene.span[1] + 80]
     texts = (scene.sentence, rest) if is_later and plans else ()
-    phrases = next(filter(None, (find_phrases(text, scene.episode.at, "future") for text in texts)), [])
+    phrases = next(
+        filter(None, (find_phrases(text, scene.episode.at, "future") for text in texts)), []
+    )
     for plan in plans:
         if phrases:
             _move(plan, phrases[-1], scene)
@@ -202,9 +208,13 @@ def mark_corrections(first: int, scene: Scene, *, admitted: bool) -> None:
     for statement in new:
         in_slot = [one for one in known if _shares_slot(one.statement, statement, one)]
         wrong = [one for one in in_slot if old and is_short_for(old, one.value)]
-        is_single = statement.exclusive or scene.ontology[statement.relation].cardinality != "many_to_many"
+        is_single = (
+            statement.exclusive or scene.ontology[statement.relation].cardinality != "many_to_many"
+        )
         is_sorry = admitted or (old and _APOLOGY.search(scene.sentence))
-        corrects = statement in said and bool(wrong or (is_sorry and (in_slot or is_single and len(said) == 1)))
+        corrects = statement in said and bool(
+            wrong or (is_sorry and (in_slot or is_single and len(said) == 1))
+        )
         for one in wrong[:1] if corrects else ():
             one.say(one.value, Dating("retracts"), scene)
         scene.statements.append(statement.model_copy(update={"corrects": corrects}))

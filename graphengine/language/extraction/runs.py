@@ -35,10 +35,15 @@ def runs(words: list[Word]) -> Iterator[list[Word]]:
                 # Dates in brackets after an opening name are a lifespan.
                 run += [inner for inner in aside if inner.time and len(aside) <= 3 and run[1:]]
                 aside = None
-        elif _is_break(word) or (word.lower in (",", "and", "but", "so") and _parts(run, word, ahead)):
+        elif _is_break(word) or (
+            word.lower in (",", "and", "but", "so") and _parts(run, word, ahead)
+        ):
             yield run
             run = []
-        elif word.is_number and [earlier.lower for earlier in run[-2:]] in (["up", "to"], ["down", "to"]):
+        elif word.is_number and [earlier.lower for earlier in run[-2:]] in (
+            ["up", "to"],
+            ["down", "to"],
+        ):
             run[-2:] = [run[-1], word]
         elif _ends_a_rate(run, word):
             run.pop()
@@ -49,7 +54,9 @@ def runs(words: list[Word]) -> Iterator[list[Word]]:
 
 def _is_break(word: Word) -> bool:
     is_emoji = len(word.text) == 1 and ord(word.text) > 0x2500 and not word.text.isalnum()
-    is_filler = word.lower in GRAMMAR["fillers"] or (word.text.isalpha() and _DRAWL.search(word.text))
+    is_filler = word.lower in GRAMMAR["fillers"] or (
+        word.text.isalpha() and _DRAWL.search(word.text)
+    )
     return word.text in _BREAKS or is_emoji or bool(is_filler)
 
 
@@ -57,14 +64,20 @@ def _ends_a_rate(run: list[Word], word: Word) -> bool:
     """In "$29 a seat" the amount is the value, and the parser would take the seat for it."""
     if len(run) < 2 or not any(earlier.is_number for earlier in run[-3:-1]):
         return False
-    return run[-1].lower in ("per", "/") or (run[-1].lower in ("a", "an") and word.lower in GRAMMAR["units"])
+    return run[-1].lower in ("per", "/") or (
+        run[-1].lower in ("a", "an") and word.lower in GRAMMAR["units"]
+    )
 
 
 def _parts(left: list[Word], mark: Word, right: list[Word]) -> bool:
     """Whether a comma or a conjunction stands between two clauses."""
     ahead = [word for word in right if word.lower not in LEAD_INS and not word.time]
     lowers = {word.lower for word in left}
-    if not ahead or ahead[0].lower in _RELATIVE - {"where"} or not MOOD["attitudes"].isdisjoint(lowers):
+    if (
+        not ahead
+        or ahead[0].lower in _RELATIVE - {"where"}
+        or not MOOD["attitudes"].isdisjoint(lowers)
+    ):
         return False
     first, second = ahead[0].lower, ahead[1].lower if ahead[1:] else ""
     if first == "where":
@@ -109,6 +122,12 @@ def is_present_form(words: list[Word], index: int) -> bool:
     word, following = words[index], words[index + 1 : index + 2]
     if not (word.text.islower() and word.lower.endswith("s") and following):
         return False
-    is_verb = word.lower.removesuffix("s") in GRAMMAR["verbs"] or word.lower[:-2] in GRAMMAR["verbs"]
+    is_verb = (
+        word.lower.removesuffix("s") in GRAMMAR["verbs"] or word.lower[:-2] in GRAMMAR["verbs"]
+    )
     is_modified = index > 0 and words[index - 1].lower in ARTICLES | GRAMMAR["prepositions"]
-    return is_verb and not is_modified and following[0].lower not in GRAMMAR["auxiliaries"] | {"of", ","}
+    return (
+        is_verb
+        and not is_modified
+        and following[0].lower not in GRAMMAR["auxiliaries"] | {"of", ","}
+    )

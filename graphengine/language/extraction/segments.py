@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphengine.language.extraction.lexicon import FUNCTION_WORDS, GRAMMAR, MOOD, RECORDS, is_past_form
+from graphengine.language.extraction.lexicon import (
+    FUNCTION_WORDS,
+    GRAMMAR,
+    MOOD,
+    RECORDS,
+    is_past_form,
+)
 
 # Longer runs with no full stop are data or noise, and nothing reliable can be parsed from them.
 MAX_SENTENCE_CHARS = 700
@@ -12,7 +18,9 @@ _LINE = re.compile(r"[^\n]+")
 _BULLET = re.compile(r"\s*(?:(?:[-*•–]|#{1,6}|\d{1,2}[.)]|\[[^\]]{1,30}\])\s+){0,3}")
 _FIELD = re.compile(r"\**([^\W\d][\w '’/#-]{0,50}?)\**:\**[ \t]+(?=\S)")
 _STOP = re.compile(r"(?<![.!?…])[.!?…]++[\"”’')]*+(?=\s|$)")
-_QUOTATION = re.compile(r"\"[^\"]{1,4000}\"|“[^“”]{1,4000}”|(?<!\w)['‘](?:I|My|We)\b.{1,600}?['’](?!\w)")
+_QUOTATION = re.compile(
+    r"\"[^\"]{1,4000}\"|“[^“”]{1,4000}”|(?<!\w)['‘](?:I|My|We)\b.{1,600}?['’](?!\w)"
+)
 _MAIL = re.compile(r"(?i)-*\s*(?:begin )?(?:forwarded|original) message|from: |on .{5,80} wrote:")
 _LETTERS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
 
@@ -78,12 +86,19 @@ def _field(text: str, start: int, end: int) -> Segment | None:
     if not label or end - label.end() > 120:
         return None
     key, value = label[1].lower().split(), text[label.end() : end]
-    if len(key) > 4 or key[-1] in RECORDS["prose_keys"] or key[0] in FUNCTION_WORDS - {"on", "as"} or "the" in key:
+    if (
+        len(key) > 4
+        or key[-1] in RECORDS["prose_keys"]
+        or key[0] in FUNCTION_WORDS - {"on", "as"}
+        or "the" in key
+    ):
         return None
     clause_words = GRAMMAR["subject_pronouns"] | GRAMMAR["auxiliaries"] - {"may", "will", "am"}
     words = words_of(value.partition("(")[0])
     verbs = (word for word in value.split()[1:-1] if word.islower())
-    if any(is_past_form(word) or word.removesuffix("s") in GRAMMAR["verbs"] - {word} for word in verbs):
+    if any(
+        is_past_form(word) or word.removesuffix("s") in GRAMMAR["verbs"] - {word} for word in verbs
+    ):
         return None
     if len(words) > 7 or "?" in value or not clause_words.isdisjoint(words):
         return None
@@ -112,7 +127,10 @@ def _is_pretence(sentence: str) -> bool:
 
 
 def _introduces_paste(cues: list[str]) -> bool:
-    return not MOOD["pasted"].isdisjoint([*cues[:1], *cues[-6:]]) and cues not in (["edit"], ["remember", "this"])
+    return not MOOD["pasted"].isdisjoint([*cues[:1], *cues[-6:]]) and cues not in (
+        ["edit"],
+        ["remember", "this"],
+    )
 
 
 def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

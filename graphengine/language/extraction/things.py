@@ -183,7 +183,11 @@ def _name_after(head: Word, piece: Piece) -> Word | None:
     possessor = head.first("poss")
     if possessor and possessor.index > 1 and is_named_kind(head) and piece.at(index) in (",", ""):
         name = piece.words[possessor.index - 2]
-        if piece.at(possessor.index - 1) == "," and is_a_name(name) and name.dep.startswith(("nsubj", "npadvmod", "dep")):
+        if (
+            piece.at(possessor.index - 1) == ","
+            and is_a_name(name)
+            and name.dep.startswith(("nsubj", "npadvmod", "dep"))
+        ):
             return name
     apposed = head.first("appos")
     if apposed and apposed.is_name and piece.at(index) == piece.at(apposed.index + 1) == ",":
