@@ -85,6 +85,12 @@ class Worker:
                 self._thread.start()
         self.wake()
 
+    def turn_on(self, space: str) -> None:
+        """For a memory that was opened with no worker, so that no model would load just then."""
+        if not self._mode:
+            self._mode = True
+            self.serve(space)
+
     def wake(self) -> None:
         self._wanted.set()
 
