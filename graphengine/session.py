@@ -15,7 +15,7 @@ from graphengine.ingest.settings import check_embedder
 from graphengine.ingest.worker import Worker
 from graphengine.language.embedding import embedder_named
 from graphengine.language.protocols import Embedder, Extractor
-from graphengine.language.relations import load_relations
+from graphengine.language.relations import load_relations, with_sound_wordings
 from graphengine.language.times import parse_time
 from graphengine.model.episodes import MAX_QUERY_CHARS
 from graphengine.model.ontology import Relation
@@ -154,7 +154,8 @@ def _relations(given: Relations) -> tuple[Relation, ...]:
     if isinstance(given, str | os.PathLike):
         return load_relations(given)
     try:
-        return tuple(Relation.model_validate(relation) for relation in given)
+        relations = map(Relation.model_validate, given)
+        return tuple(with_sound_wordings(one, f"The relation {one.name}") for one in relations)
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(

@@ -40,6 +40,11 @@ def _relation(name: str, table: object, place: str) -> Relation:
         faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
         keys = ", ".join(key for key in Relation.model_fields if key != "name")
         raise InputError(f"{place}: {faults}. A relation's keys are {keys}.") from None
+    return with_sound_wordings(relation, place)
+
+
+def with_sound_wordings(relation: Relation, place: str) -> Relation:
+    """The relation, unless a template or an example lacks a side: it could never match."""
     for wording in filter(None, (relation.template, *relation.examples)):
         if wording.count("{subject}") != 1 or wording.count("{object}") != 1:
             raise InputError(
