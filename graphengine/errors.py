@@ -14,6 +14,9 @@ GraphEngineError
     └── StoreUnavailableError   unreachable or locked: trying again may work
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class GraphEngineError(Exception):
     """The base of all of graphengine's errors."""
@@ -61,3 +64,15 @@ class StoreFormatError(StoreError):
 
 class StoreUnavailableError(StoreError):
     """The store is unreachable or locked. Trying again may work."""
+
+
+@contextmanager
+def needing_extra(name: str) -> Iterator[None]:
+    """Around imports of optional packages: a missing one names the extra that brings it."""
+    try:
+        yield
+    except ImportError as error:
+        raise ModelError(
+            f"This needs the `{name}` extra ({error}). "
+            f'Install it with: pip install "graphengine[{name}]"'
+        ) from None

@@ -41,7 +41,7 @@ def export(
             "or export CSV or GraphML."
         )
     entity = None if about is None else _entity(view, about)
-    with _opened(target, marked=kind == "csv") as out:
+    with opened(target, marked=kind == "csv") as out:
         if kind != "archive":
             write = write_csv if kind == "csv" else write_graphml
             return write(view, entity.id if entity else None, out)
@@ -71,7 +71,7 @@ def _entity(view: View, about: str) -> Entity:
 
 
 @contextmanager
-def _opened(target: Target, *, marked: bool) -> Iterator[IO[str]]:
+def opened(target: Target, *, marked: bool) -> Iterator[IO[str]]:
     if not isinstance(target, str | os.PathLike):
         yield target
         return

@@ -2,14 +2,24 @@
 
 import hashlib
 from datetime import datetime
+from functools import singledispatch
 
 from pydantic import BaseModel, ConfigDict
+
+
+@singledispatch
+def html_of(result: object) -> str | None:
+    """How a notebook shows a result, or `None` for its repr. The notebook layer registers these."""
+    return None
 
 
 class Record(BaseModel):
     """An immutable value. Schemas are built on first use, which keeps start-up short."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def _repr_html_(self) -> str | None:
+        return html_of(self)
 
 
 class Versioned(Record):

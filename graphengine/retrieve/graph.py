@@ -38,7 +38,7 @@ def neighbours(
         found |= {fact.id: fact for fact in facts}
         frontier = [end for end in ends_of(facts) if end not in visited]
         visited.update(frontier)
-    return Rows(list(found.values())[:limit])
+    return Rows[Fact](list(found.values())[:limit])
 
 
 def paths(

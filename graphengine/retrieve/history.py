@@ -57,7 +57,7 @@ def changes(view: View, period: Period, axis: Axis, page: Page) -> Rows[Change]:
     inside.sort(
         key=lambda one: (one.at, one.kind in ("added", "started"), one.fact.text, one.fact.id)
     )
-    return Rows(inside[page.cut])
+    return Rows[Change](inside[page.cut])
 
 
 def _valid_changes(view: View, period: Period) -> list[Change]:

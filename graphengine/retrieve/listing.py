@@ -78,7 +78,7 @@ def facts(
         mirrored = replace(where, subject_ids=objects, object_ids=subjects)
         ids = {fact.id for side in (where, mirrored) for fact in view.space.facts(side)}
         where = FactFilter(ids=ids, known_at=view.known_at)
-    return Rows(view.space.facts(where, limit=page.limit, offset=page.offset))
+    return Rows[Fact](view.space.facts(where, limit=page.limit, offset=page.offset))
 
 
 def _ids(view: View, name: str | None) -> list[str] | None:
@@ -93,7 +93,7 @@ def episodes(
 ) -> Rows[Episode]:
     given = {name: value for name, value in fields.items() if value is not None}
     where = replace(SearchOptions(where=given).episodes(view), said=said)
-    return Rows(
+    return Rows[Episode](
         view.space.episodes(where, limit=page.limit, offset=page.offset, newest_first=newest_first)
     )
 
@@ -107,11 +107,11 @@ def episode(view: View, episode_id: str) -> Episode:
 def entities(view: View, name: str | None, type_: str | None, page: Page) -> Rows[Entity]:
     if name is not None:
         found = view.entities(link.entity_id for link in view.candidates(name))
-        return Rows([one for one in found if type_ in (None, one.type)][page.cut])
+        return Rows[Entity]([one for one in found if type_ in (None, one.type)][page.cut])
     ids = view.space.entity_ids(
         type=type_, known_at=view.known_at, limit=page.limit, offset=page.offset
     )
-    return Rows(view.entities(ids))
+    return Rows[Entity](view.entities(ids))
 
 
 def status(view: View, usage: dict[str, int]) -> Status:

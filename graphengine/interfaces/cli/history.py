@@ -5,14 +5,13 @@ from argparse import Namespace
 from collections.abc import Sequence
 from typing import get_args
 
-from graphengine.interfaces.cli import layout, showing
+from graphengine.interfaces import wording
+from graphengine.interfaces.cli import layout
 from graphengine.interfaces.cli.opening import open_memory, open_to_read
 from graphengine.interfaces.cli.options import Commands, add_command, given, known_at, page
 from graphengine.interfaces.cli.output import report, safe
 from graphengine.model.episodes import Episode, Role
 from graphengine.retrieve.history import Axis, Change, Explanation
-
-_ERASED = "(Its text was erased.)"
 
 
 def register(commands: Commands) -> None:
@@ -45,9 +44,9 @@ def register(commands: Commands) -> None:
 def _episodes(args: Namespace) -> None:
     def show(rows: Sequence[Episode]) -> None:
         for one in rows:
-            who = showing.speaker(one.speaker, one.role) if one.kind == "text" else one.kind
-            origin = showing.moment(one.at), who, one.thread or "", one.id
-            layout.quotation(origin, showing.excerpt(one.text) or _ERASED)
+            who = wording.speaker(one.speaker, one.role) if one.kind == "text" else one.kind
+            origin = wording.moment(one.at), who, one.thread or "", one.id
+            layout.quotation(origin, wording.excerpt(one.text) or wording.ERASED)
 
     with open_memory(args) as memory:
         flags = given(args, "thread speaker role source since until known_at limit offset")
@@ -63,14 +62,14 @@ def _episode(args: Namespace) -> None:
                 ("Kind", one.kind),
                 ("Said", one.at.isoformat()),
                 ("Recorded", one.recorded_at.isoformat()),
-                ("Speaker", showing.speaker(one.speaker, one.role)),
+                ("Speaker", wording.speaker(one.speaker, one.role)),
                 ("Speaker's key", one.speaker_id),
                 ("Thread", one.thread and f"{one.thread}, number {one.seq}"),
                 ("Source", one.source),
                 ("Metadata", json.dumps(one.metadata, ensure_ascii=False) if one.metadata else ""),
             ]
         )
-        print(f"\n{safe(one.text) or _ERASED}")
+        print(f"\n{safe(one.text) or wording.ERASED}")
 
     with open_memory(args) as memory:
         report(args, memory.episode(args.episode_id), show)
@@ -78,8 +77,8 @@ def _episode(args: Namespace) -> None:
 
 def _changes(args: Namespace) -> None:
     def when(change: Change) -> str:
-        bound = {"started": showing.start, "ended": showing.end}.get(change.kind)
-        return bound(change.fact) if bound else showing.system_time(change.at)
+        bound = {"started": wording.start, "ended": wording.end}.get(change.kind)
+        return bound(change.fact) if bound else wording.system_time(change.at)
 
     def show(rows: Sequence[Change]) -> None:
         cells = ((when(one), one.kind, one.fact.text, one.fact.id) for one in rows)
@@ -98,12 +97,12 @@ def _explain(args: Namespace) -> None:
 def _show_explanation(why: Explanation) -> None:
     layout.line(why.fact.text, "bold")
     if why.fact.expired_at:
-        print(f"No longer believed, since {showing.system_time(why.fact.expired_at)}.")
+        print(f"No longer believed, since {wording.system_time(why.fact.expired_at)}.")
     print()
     layout.table(
         ("Learned", "From", "To"),
         (
-            (showing.system_time(one.recorded_at), showing.start(one), showing.end(one))
+            (wording.system_time(one.recorded_at), wording.start(one), wording.end(one))
             for one in why.versions
         ),
     )
@@ -116,5 +115,5 @@ def _show_explanation(why: Explanation) -> None:
         if sources:
             layout.heading(title)
         for source in sources:
-            origin = showing.moment(source.at), source.author, source.episode_id
-            layout.quotation(origin, source.quote or _ERASED)
+            origin = wording.moment(source.at), source.author, source.episode_id
+            layout.quotation(origin, source.quote or wording.ERASED)

@@ -2,15 +2,14 @@
 
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal
 
-from graphengine.errors import InputError, ModelError
+from graphengine.errors import InputError, needing_extra
 from graphengine.interfaces.cli import options
 from graphengine.interfaces.cli.opening import open_memory
 from graphengine.interfaces.cli.options import Commands, add_command, setting
 from graphengine.interfaces.cli.output import one_line, report, say
+from graphengine.memory import Memory
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
@@ -78,12 +77,12 @@ def _positive(text: str) -> int:
 
 def _serve(args: Namespace) -> None:
     policy = _policy(args)
-    with _extra("rest"):
+    with needing_extra("rest"):
         import uvicorn  # noqa: F401  # FastAPI does not bring it.
 
         from graphengine.interfaces.rest import create_app
 
-    with open_memory(args, create=True, worker=_worker(args, every_space=True)) as memory:
+    with _opened(args, _worker(args, every_space=True)) as memory:
         _listen(args, create_app(memory, policy), policy, "")
 
 
@@ -96,31 +95,27 @@ def _mcp(args: Namespace) -> None:
     policy = _policy(args)
     if policy.keys and args.also:
         raise InputError("With --keys, each key names the spaces that it reads. Leave --also out.")
-    with _extra("mcp"):
-        from graphengine.interfaces.mcp import create_app, create_server
+    with needing_extra("mcp"):
+        from graphengine.interfaces.mcp import create_app, serve_stdio
 
-    with open_memory(
-        args, create=True, worker=_worker(args, every_space=bool(args.keys))
-    ) as memory:
+    worker = args.http and _worker(args, every_space=bool(args.keys))
+    with _opened(args, worker) as memory:
         if args.http:
             _listen(args, create_app(memory, policy, args.also), policy, "/mcp")
         else:
-            create_server(memory, policy, args.also).run()
+            serve_stdio(memory, policy, args.also, starts_worker=not args.no_worker)
+
+
+def _opened(args: Namespace, worker: bool | Literal["all"]) -> Memory:
+    from graphengine.interfaces.service.logs import log_as_json
+
+    # Before the worker starts, since its warnings may quote users.
+    log_as_json()
+    return open_memory(args, create=True, worker=worker)
 
 
 def _worker(args: Namespace, *, every_space: bool) -> bool | Literal["all"]:
     return "all" if every_space and not args.no_worker else not args.no_worker
-
-
-@contextmanager
-def _extra(name: str) -> Iterator[None]:
-    try:
-        yield
-    except ImportError as error:
-        raise ModelError(
-            f"This command needs the `{name}` extra ({error}). "
-            f'Install it with: pip install "graphengine[{name}]"'
-        ) from None
 
 
 def _policy(args: Namespace) -> "Policy":
@@ -137,7 +132,7 @@ def _policy(args: Namespace) -> "Policy":
 
 def _listen(args: Namespace, app: "ASGIApp", policy: "Policy", path: str) -> None:
     from graphengine.interfaces.service.listening import listen
-    from graphengine.interfaces.service.logs import log_as_json, log_event
+    from graphengine.interfaces.service.logs import log_event
 
     def announce(url: str) -> None:
         keys = len(policy.keys.grants()) if policy.keys else None
@@ -147,7 +142,6 @@ def _listen(args: Namespace, app: "ASGIApp", policy: "Policy", path: str) -> Non
         if args.json:
             print(json.dumps({"url": url + path}), flush=True)
 
-    log_as_json()
     listen(app, args.host, args.port, announce)
 
 

@@ -1,9 +1,10 @@
 """What `ask` returns."""
 
 from graphengine.model.base import Record
+from graphengine.model.facts import Fact
 from graphengine.model.periods import Period
 from graphengine.model.rows import Rows
-from graphengine.retrieve.search.results import FactRows, PassageRows
+from graphengine.retrieve.search.results import FactRows, Passage, PassageRows
 
 
 class Answer(Record):
@@ -15,8 +16,8 @@ class Answer(Record):
 
     values: list[str]
     text: str
-    facts: FactRows = Rows()
-    passages: PassageRows = Rows()
+    facts: FactRows = Rows[Fact]()
+    passages: PassageRows = Rows[Passage]()
     period: Period | None = None
 
     def __str__(self) -> str:

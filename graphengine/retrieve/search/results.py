@@ -33,8 +33,8 @@ class Passage(Record):
     corrected_by: tuple[str, ...] = ()
 
 
-FactRows = Annotated[list[Fact], AfterValidator(Rows)]
-PassageRows = Annotated[list[Passage], AfterValidator(Rows)]
+FactRows = Annotated[list[Fact], AfterValidator(lambda rows: Rows[Fact](rows))]
+PassageRows = Annotated[list[Passage], AfterValidator(lambda rows: Rows[Passage](rows))]
 
 
 class SearchResult(Record):
