@@ -21,6 +21,7 @@ from graphengine.errors import (
     WaitTimeoutError,
 )
 from graphengine.ingest.retention import Erasure
+from graphengine.interfaces.notebook import tables as _tables  # noqa: F401 (registers displays)
 from graphengine.language.embedding import SentenceTransformerEmbedder
 from graphengine.language.protocols import Embedder, Extractor, Reading
 from graphengine.language.times import find_period
@@ -40,6 +41,7 @@ from graphengine.retrieve.search import Passage, SearchResult
 if TYPE_CHECKING:
     from graphengine.async_memory import AsyncMemory
     from graphengine.importers.report import ImportProblem, ImportReport
+    from graphengine.interfaces.notebook.explorer import Explorer, explore
     from graphengine.language.llm import LLMExtractor
     from graphengine.transfer import copy
 
@@ -56,6 +58,7 @@ __all__ = [
     "Episode",
     "Erasure",
     "Explanation",
+    "Explorer",
     "Extractor",
     "Fact",
     "Failure",
@@ -85,6 +88,7 @@ __all__ = [
     "StoreUnavailableError",
     "WaitTimeoutError",
     "copy",
+    "explore",
     "find_period",
 ]
 
@@ -92,6 +96,8 @@ __all__ = [
 _LAZY = {
     "AsyncMemory": "async_memory",
     "copy": "transfer",
+    "explore": "interfaces.notebook.explorer",
+    "Explorer": "interfaces.notebook.explorer",
     "ImportProblem": "importers.report",
     "ImportReport": "importers.report",
     "LLMExtractor": "language.llm",

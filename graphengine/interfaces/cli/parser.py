@@ -14,6 +14,7 @@ GROUPS = (
     "asking",
     "graph",
     "history",
+    "exploring",
     "transfer",
     "erasing",
     "upkeep",
