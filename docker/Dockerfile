@@ -8,13 +8,13 @@ ENV PATH=/opt/venv/bin:$PATH \
 FROM base AS build
 # PyPI's torch brings gigabytes of CUDA libraries, which nothing here uses.
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
-RUN python -m venv /opt/venv \
-    && pip install --no-cache-dir --index-url "$TORCH_INDEX" "torch>=2.6,<3"
 WORKDIR /source
+COPY requirements.lock .
+RUN python -m venv /opt/venv \
+    && pip install --no-cache-dir --index-url "$TORCH_INDEX" --no-deps \
+        --constraint requirements.lock torch
 COPY . .
-# The versions are bounded in pyproject.toml.
-# hadolint ignore=DL3013
-RUN pip install --no-cache-dir ".[all]" \
+RUN pip install --no-cache-dir --constraint requirements.lock ".[all]" \
     && graphengine models \
     && chmod -R a+rX /opt/models
 
