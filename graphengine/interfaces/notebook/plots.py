@@ -115,7 +115,7 @@ def _label(size: str, **options: Any) -> Text:
     )
 
 
-def _draw(plot: Plot, name: str, glyph: Glyph) -> GlyphRenderer[Any]:
+def _draw(plot: Plot, name: str, glyph: Glyph) -> "GlyphRenderer[Any]":
     specs = (getattr(glyph, spec) for spec in glyph.dataspecs())
     columns = {column: [] for column in specs if isinstance(column, str)}
     source = ColumnDataSource(columns, name=name)
