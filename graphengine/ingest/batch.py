@@ -1,6 +1,9 @@
 """Read and embed a batch of queued episodes, and store the result in one transaction."""
 
+import threading
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from graphengine.errors import ModelError
@@ -12,10 +15,23 @@ from graphengine.language.passages import passage_input
 from graphengine.language.protocols import CONTEXT_EPISODES, Embedder, Extractor, Reading
 from graphengine.model.claims import Claim, Statement
 from graphengine.model.episodes import Episode, Job, Vector
+from graphengine.model.names import plain_name, plain_words
 from graphengine.model.ontology import Ontology
 from graphengine.stores.protocol import ClaimFilter, EpisodeFilter, SpaceReader, SpaceWriter
 
 TEXTS = EpisodeFilter(kinds=("text",))
+_CHARS_WORTH_A_THREAD = 1_000
+
+
+class DisownedError(Exception):
+    """Undoes a write with nothing to store, which would otherwise bring an erased space back."""
+
+
+def finish_jobs(space: SpaceWriter, worker: str, episode_ids: list[str]) -> set[str]:
+    """Those still ours: not forgotten, queued again or taken over meanwhile."""
+    if owned := space.finish(worker, episode_ids):
+        return owned
+    raise DisownedError
 
 
 @dataclass
@@ -32,7 +48,31 @@ class Batch:
     def texts(self) -> list[Episode]:
         return [one for one in self.episodes.values() if one.kind == "text" and one.text]
 
-    def embed(self, space: SpaceReader, embedder: Embedder) -> None:
+    @contextmanager
+    def embedding(self, space: SpaceReader, embedder: Embedder) -> Iterator[None]:
+        """The vectors are there when the block ends. A model frees the GIL, so the two overlap."""
+        if sum(len(one.text) for one in self.texts) < _CHARS_WORTH_A_THREAD:
+            self._embed(space, embedder)
+            yield
+            return
+        faults: list[BaseException] = []
+
+        def embed() -> None:
+            try:
+                self._embed(space, embedder)
+            except BaseException as error:
+                faults.append(error)
+
+        thread = threading.Thread(target=embed, name="graphengine-embed", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            thread.join()
+        if faults:
+            raise faults[0]
+
+    def _embed(self, space: SpaceReader, embedder: Embedder) -> None:
         again = [job.episode_id for job in self.jobs.values() if job.again or job.attempts]
         done = {vector.episode_id for vector in space.vectors(again)} if again else set()
         hits = space.chunks(EpisodeFilter(ids=self.episodes.keys() - done))
@@ -58,10 +98,10 @@ class Batch:
                 f"The extractor gave {len(results)} lists for {len(readings)} episodes. "
                 "It must give one list for each."
             )
-        self.statements = {
-            reading.episode.id: [_in_stored_direction(one, ontology) for one in statements]
-            for reading, statements in zip(readings, results, strict=True)
-        }
+        for reading, statements in zip(readings, results, strict=True):
+            context = _Context(reading)
+            stored = [_as_stored(statement, context, ontology) for statement in statements]
+            self.statements[reading.episode.id] = stored
 
     def store_vectors(self, space: SpaceWriter, owned: set[str], embedder: str) -> Ontology:
         rules = rules_in(space)
@@ -73,8 +113,7 @@ class Batch:
         return rules.ontology
 
     def store(self, space: SpaceWriter, worker: str, embedder: str, extractor: str) -> None:
-        # A job that was forgotten, queued again or taken over meanwhile is no longer ours.
-        owned = space.finish(worker, list(self.jobs))
+        owned = finish_jobs(space, worker, list(self.jobs))
         ontology = self.store_vectors(space, owned, embedder)
         read = [self.episodes[episode_id] for episode_id in self.statements if episode_id in owned]
         stored: dict[str, dict[str, Claim]] = defaultdict(dict)
@@ -120,9 +159,33 @@ def requeue(space: SpaceWriter, episode_ids: set[str]) -> None:
         space.insert(Job(episode_id=one.id, again=True) for one in present if one.text)
 
 
-def _in_stored_direction(statement: Statement, ontology: Ontology) -> Statement:
+def _as_stored(statement: Statement, context: "_Context", ontology: Ontology) -> Statement:
     if not isinstance(statement, Statement):
         raise ModelError(f"The extractor gave a {type(statement).__name__}, not a Statement.")
     name, is_inverse = ontology.resolve(statement.relation)
     sides = {"subject": statement.object, "object": statement.subject} if is_inverse else {}
-    return statement.model_copy(update={"relation": name, **sides})
+    relies_on = context.behind(statement)
+    return statement.model_copy(update={"relation": name, "relies_on": relies_on, **sides})
+
+
+class _Context:
+    """Finds where names came from, so that `forget` works even if an extractor does not say."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._own, self._before = reading
+        self._words: dict[str, str] = {}
+
+    def behind(self, statement: Statement) -> tuple[str, ...]:
+        relied = list(statement.relies_on)
+        for name in (mention.name for mention in statement.mentions if self._before):
+            is_own = name == self._own.speaker or name in self._own.text
+            if not is_own and not self._names(self._own, name):
+                holders = [one.id for one in self._before if self._names(one, name)]
+                if set(holders).isdisjoint(relied):
+                    relied += holders[-1:]
+        return tuple(relied)
+
+    def _names(self, episode: Episode, name: str) -> bool:
+        if episode.id not in self._words:
+            self._words[episode.id] = f" {plain_words(f'{episode.speaker} {episode.text}')} "
+        return f" {plain_name(name)} " in self._words[episode.id]

@@ -7,21 +7,18 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
 from typing import Literal
 
 from graphengine.errors import (
     EmbedderMismatchError,
     GraphEngineError,
-    ModelError,
     StoreError,
     StoreUnavailableError,
     WaitTimeoutError,
 )
-from graphengine.ingest.batch import Batch
+from graphengine.ingest.batch import Batch, DisownedError, finish_jobs
 from graphengine.ingest.settings import check_embedder, read_rules
-from graphengine.language.embedding import default_embedder
-from graphengine.language.protocols import Embedder, Extractor
+from graphengine.ingest.stages import Stages
 from graphengine.model.episodes import Episode, Job
 from graphengine.stores.protocol import EpisodeFilter, Lease, SpaceReader, SpaceWriter, Store
 
@@ -34,44 +31,20 @@ _RETRY_SECONDS = (0.2, 1.0)
 class Worker:
     """Serves the spaces named to it, or with mode "all" every space in the store."""
 
-    def __init__(
-        self,
-        store: Store,
-        mode: bool | Literal["all"],
-        extractor: Extractor | None,
-        embedder: Embedder | None,
-    ) -> None:
-        self._store, self._mode = store, mode
-        self._extractor, self._embedder = extractor, embedder
+    def __init__(self, store: Store, mode: bool | Literal["all"], stages: Stages) -> None:
+        self._store, self._mode, self.stages = store, mode, stages
         self._id = uuid.uuid4().hex
         self._spaces: list[str] = []
         self._wanted, self._stopping = threading.Event(), threading.Event()
         self._progress = threading.Condition()
         self._thread: threading.Thread | None = None
-        self._loaded: set[int] = set()
-        self._is_loading = False
+        self._rounds = 0
         # What keeps each space's queue from moving, for those who wait on it.
         self._faults: dict[str, GraphEngineError] = {}
 
     @property
     def is_on(self) -> bool:
         return bool(self._mode)
-
-    @cached_property
-    def embedder(self) -> Embedder:
-        return self._embedder or default_embedder()
-
-    @cached_property
-    def extractor(self) -> Extractor:
-        if self._extractor is not None:
-            return self._extractor
-        from graphengine.language.extraction import ParseExtractor
-
-        return ParseExtractor()
-
-    @property
-    def usage(self) -> dict[str, int]:
-        return dict(getattr(self._extractor, "usage", {}))
 
     def serve(self, space: str | None) -> None:
         """Take on a space's queue, or with `None` those of all spaces."""
@@ -113,7 +86,7 @@ class Worker:
         """Until the episodes recorded by then have been read, or have failed."""
         self._faults.pop(space.name, None)
         self.wake()
-        waited = 0.0
+        waited, rounds = 0.0, self._rounds
         while pending := space.pending(recorded_by):
             if fault := self._faults.get(space.name):
                 raise fault
@@ -122,16 +95,18 @@ class Worker:
             if seconds is not None and waited >= seconds:
                 fix = "Wait longer" if self.is_on else "Start a worker (`graphengine worker`)"
                 raise WaitTimeoutError(
-                    f"{pending} episodes are still queued after {seconds:g} s. They are stored. "
+                    f"After {seconds:g} s, {pending} stored episode(s) are still queued. "
                     f"{fix}, or read with wait=0 to see what is done."
                 )
             began = time.monotonic()
             with self._progress:
-                self._progress.wait(0.1 if seconds is None else min(0.1, seconds - waited))
-            waited += 0 if self._is_loading else time.monotonic() - began
+                if rounds == self._rounds:
+                    self._progress.wait(0.1 if seconds is None else min(0.1, seconds - waited))
+                rounds = self._rounds
+            waited += 0 if self.stages.is_loading else time.monotonic() - began
 
     def _run(self) -> None:
-        pause = 0.0
+        pause, last_fault = 0.0, ""
         while not self._stopping.is_set():
             self._wanted.wait(pause)
             self._wanted.clear()
@@ -148,11 +123,16 @@ class Worker:
                 pause = 0.0 if lease else min(max(2 * pause, 0.1), _POLL_SECONDS)
             except Exception as error:
                 # The queue is intact, so nothing is lost by trying again later.
-                _log.warning("The worker will try again: %s", error)
-                if lease and isinstance(error, GraphEngineError) and not _may_pass(error):
-                    self._faults[lease.space] = error
-                pause = _POLL_SECONDS if _may_pass(error) else _FAULT_SECONDS
+                if last_fault != str(error):
+                    _log.warning("The worker will try again: %s", error)
+                last_fault, may_pass = str(error), isinstance(error, StoreUnavailableError)
+                if not may_pass:
+                    self._faults |= dict.fromkeys(
+                        [lease.space] if lease else self._spaces, _as_fault(error)
+                    )
+                pause = _POLL_SECONDS if may_pass else _FAULT_SECONDS
             with self._progress:
+                self._rounds += 1
                 self._progress.notify_all()
 
     @contextmanager
@@ -179,7 +159,7 @@ class Worker:
         space = self._store.space(lease.space)
         jobs = {job.episode_id: job for job in lease.jobs}
         try:
-            check_embedder(read_rules(space), self.embedder.name, lease.space)
+            check_embedder(read_rules(space), self.stages.embedder.name, lease.space)
         except EmbedderMismatchError as error:
             # Leave these to a worker with the right embedder, and carry on with other spaces.
             self._faults[lease.space] = error
@@ -187,40 +167,29 @@ class Worker:
             self._put_back(lease.space, [job.model_copy(update=later) for job in lease.jobs])
             return
         episodes = space.episodes(EpisodeFilter(ids=list(jobs)))
-        self._load(self.embedder)
+        self.stages.load(self.stages.embedder)
         if any(episode.kind == "text" for episode in episodes):
-            self._load(self.extractor)
+            self.stages.load(self.stages.extractor)
         for group in _groups(episodes):
             if not self._stopping.is_set():
                 self._read(space, group, jobs)
 
-    def _load(self, stage: object) -> None:
-        if id(stage) not in self._loaded and hasattr(stage, "load"):
-            self._is_loading = True
-            try:
-                stage.load()
-            except GraphEngineError:
-                raise
-            except Exception as error:
-                raise ModelError(f"{type(stage).__name__} could not be loaded: {error}") from error
-            finally:
-                self._is_loading = False
-            self._loaded.add(id(stage))
-
     def _read(self, space: SpaceReader, episodes: list[Episode], jobs: dict[str, Job]) -> None:
         batch = Batch({one.id: jobs[one.id] for one in episodes}, {one.id: one for one in episodes})
+        embedder, extractor = self.stages.embedder, ""
         try:
-            batch.embed(space, self.embedder)
-            extractor = ""
-            if batch.texts:
-                batch.extract(space, self.extractor, read_rules(space).ontology)
-                extractor = self.extractor.name
+            with batch.embedding(space, embedder):
+                if batch.texts:
+                    batch.extract(space, self.stages.extractor, read_rules(space).ontology)
+                    extractor = self.stages.extractor.name
             self._store.write(
-                space.name, lambda txn: batch.store(txn, self._id, self.embedder.name, extractor)
+                space.name, lambda txn: batch.store(txn, self._id, embedder.name, extractor)
             )
+        except DisownedError:
+            pass
         except (StoreError, EmbedderMismatchError):
             raise
-        except Exception as error:
+        except BaseException as error:  # Even sys.exit() in a stage must not end this thread.
             if len(episodes) == 1:
                 self._put_back(space.name, [_after_failure(jobs[episodes[0].id], error)], batch)
                 return
@@ -231,23 +200,28 @@ class Worker:
 
     def _put_back(self, name: str, jobs: list[Job], batch: Batch | None = None) -> None:
         def write(space: SpaceWriter) -> None:
-            owned = space.finish(self._id, [job.episode_id for job in jobs])
+            owned = finish_jobs(space, self._id, [job.episode_id for job in jobs])
             space.insert(job for job in jobs if job.episode_id in owned)
             if batch:
-                batch.store_vectors(space, owned, self.embedder.name)
+                batch.store_vectors(space, owned, self.stages.embedder.name)
 
-        self._store.write(name, write)
+        with suppress(DisownedError):
+            self._store.write(name, write)
 
 
-def _may_pass(error: Exception) -> bool:
-    return isinstance(error, StoreUnavailableError)
+def _as_fault(error: Exception) -> GraphEngineError:
+    if isinstance(error, GraphEngineError):
+        return error
+    fault = GraphEngineError(f"The worker is held up by {error!r}. The episodes stay queued.")
+    fault.__cause__ = error
+    return fault
 
 
 def _in(seconds: float) -> datetime:
     return datetime.now(UTC) + timedelta(seconds=seconds)
 
 
-def _after_failure(job: Job, error: Exception) -> Job:
+def _after_failure(job: Job, error: BaseException) -> Job:
     has_failed = job.attempts >= len(_RETRY_SECONDS)
     cause = f"{type(error).__name__}: {error}"[:1000].encode(errors="replace").decode()
     return Job(
