@@ -14,6 +14,7 @@ from graphengine.retrieve.view import View
 from graphengine.stores.protocol import ClaimFilter, EpisodeFilter, FactFilter
 
 Axis = Literal["system", "valid"]
+_OPENING = 200
 
 
 class Change(Record):
@@ -50,8 +51,6 @@ class Explanation(Record):
 def changes(view: View, period: Period, axis: Axis, page: Page) -> Rows[Change]:
     if axis not in ("system", "valid"):
         raise InputError(f"`axis` is 'system' or 'valid', not {axis!r}.")
-    if period.bounds[1] <= period.bounds[0]:
-        raise InputError("`until` is before `since`. Swap them, or leave `until` out.")
     found = _system_changes(view, period) if axis == "system" else _valid_changes(view, period)
     inside = [one for one in found if period.overlaps(one.at, one.at + TICK)]
     inside.sort(
@@ -107,7 +106,11 @@ def explain(view: View, fact_id: str) -> Explanation:
     sources = sources_of(view, claims)
 
     def in_role(role: str) -> tuple[Source, ...]:
-        found = {sources[row.claim_id] for row in evidence if row.role == role}
+        found = {
+            sources[row.claim_id]
+            for row in evidence
+            if row.role == role and row.claim_id in sources
+        }
         return tuple(sorted(found, key=lambda one: (one.at, one.episode_id, one.start)))
 
     return Explanation(
@@ -121,19 +124,20 @@ def explain(view: View, fact_id: str) -> Explanation:
 
 
 def sources_of(view: View, claims: list[Claim]) -> dict[str, Source]:
-    """By claim id."""
+    """By claim id, leaving out any whose episode has been erased meanwhile."""
     episodes = view.space.episodes(EpisodeFilter(ids={claim.episode_id for claim in claims}))
     texts = {episode.id: episode.text for episode in episodes}
     return {
         claim.id: Source(
             episode_id=claim.episode_id,
-            # A claim that no words make, such as a retraction's, is explained by its whole episode.
-            quote=texts[claim.episode_id][claim.span[0] : claim.span[1] or 200],
+            # A claim that no words make, such as a retraction's, quotes its episode's opening.
+            quote=texts[claim.episode_id][claim.span[0] : claim.span[1] or _OPENING],
             start=claim.span[0],
-            end=claim.span[1] or len(texts[claim.episode_id][:200]),
+            end=claim.span[1] or len(texts[claim.episode_id][:_OPENING]),
             at=claim.at,
             author=claim.author or "",
             kind=claim.kind,
         )
         for claim in claims
+        if claim.episode_id in texts
     }

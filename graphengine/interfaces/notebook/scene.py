@@ -41,7 +41,11 @@ def scene(view: View, part: Neighbourhood, known_at: datetime | None) -> Json:
         {
             "id": fact_id,
             "versions": [_version(version, clock) for version in history],
-            "quotes": [_quote(row, sources[row.claim_id], clock) for row in quoted[fact_id]],
+            "quotes": [
+                _quote(row, sources[row.claim_id], clock)
+                for row in quoted[fact_id]
+                if row.claim_id in sources
+            ],
             "isHandedOn": (fact_id, history[-1].expired_at) in handed_on,
         }
         for fact_id, history in versions.items()
