@@ -1,5 +1,7 @@
 """What `ask` returns."""
 
+from pydantic import Field
+
 from graphengine.model.base import Record
 from graphengine.model.facts import Fact
 from graphengine.model.periods import Period
@@ -16,8 +18,8 @@ class Answer(Record):
 
     values: list[str]
     text: str
-    facts: FactRows = Rows[Fact]()
-    passages: PassageRows = Rows[Passage]()
+    facts: FactRows = Field(default_factory=Rows[Fact])
+    passages: PassageRows = Field(default_factory=Rows[Passage])
     period: Period | None = None
 
     def __str__(self) -> str:
