@@ -14,3 +14,8 @@ def server(tmp_path_factory):
 def client(server, space):
     with server.client(server.key(space), space) as opened:
         yield opened
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"

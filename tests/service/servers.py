@@ -18,6 +18,7 @@ FEBRUARY = [
     {"text": "I live in Berlin.", "at": "2025-01-10"},
     {"text": "We moved to Lisbon last weekend.", "at": "2025-03-04"},
 ]
+ANSWERS = {"Where did the user live in February 2025?": ["Berlin"], "Where do I live?": ["Lisbon"]}
 
 
 @dataclass
@@ -57,8 +58,5 @@ def running(folder, *arguments, keys=True, program=FAKE, db=None):
             assert line, (folder / "log").read_text()
             yield Server(json.loads(line)["url"], process, folder, KeyFile(folder / "keys"))
         finally:
-            process.terminate()
-            try:
-                process.wait(60)
-            finally:
-                process.kill()
+            # The tests of stopping send SIGTERM themselves, and the rest need not wait for it.
+            process.kill()

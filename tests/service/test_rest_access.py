@@ -111,6 +111,8 @@ def test_logs_and_metrics_hold_no_users_text(server):
         client.post("/episodes?wait=60", json={"text": "unreadable zebra", "id": "zebra"})
         client.post("/search", json={"query": "zebra", "as_of": "zebra"})
         client.post("/episodes", json={"zebra": "zebra"})
+        failed = client.post("/ask", json={"question": "unreadable zebra"})
+        assert failed.status_code == 500 and "zebra" not in failed.text
         client.request("ZEBRA", "/zebra?zebra=zebra")
         request_id = client.get("/episodes/zebra").headers["X-Request-Id"]
         metrics = client.get(f"{server.url}/metrics").text

@@ -75,6 +75,18 @@ def test_those_who_wait_on_one_space_hold_up_no_other(small, space):
         assert {one.result().json()["items"][0]["object"] for one in waiting} == {"Oslo"}
 
 
+def test_a_backlog_does_not_starve_another_space(tmp_path):
+    with FakeMemory(tmp_path / "memory.db", space="busy", worker=False) as busy:
+        busy.add_many(f"holds P{number} likes tea" for number in range(400))
+        calm = busy.in_space("calm")
+        calm.add("holds Ada lives_in Oslo")
+        with running(tmp_path, "serve", keys=False):
+            busy.flush(200)
+            calm.flush(200)
+        [fact] = calm.facts()
+        assert fact.recorded_at < max(one.recorded_at for one in busy.facts())
+
+
 def test_each_key_has_its_own_rate(small, space):
     with small.client(small.key(space), space) as client:
         responses = (client.get("/status") for _ in range(5000))
@@ -108,6 +120,20 @@ def test_sigterm_loses_nothing(tmp_path):
     assert len(acknowledged) >= 60 and supported >= set(acknowledged)
 
 
+def test_a_wait_that_outlasts_sigterm_is_told_to_try_again(tmp_path):
+    with (
+        running(tmp_path, "serve", "--no-worker", keys=False) as server,
+        server.client(space="s") as client,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        waiting = pool.submit(client.post, "/episodes?wait=300", json={"text": "Hi", "id": "hi"})
+        while client.get("/episodes/hi").status_code == 404:
+            time.sleep(0.05)
+        server.process.terminate()
+        assert refusal(waiting.result()) == (503, "stopping")
+        assert server.process.wait(60) == 0
+
+
 def test_sixteen_clients_get_no_errors_and_lose_nothing(tmp_path, db, space):
     names = [f"{space}/{number}" for number in range(4)]
 
@@ -135,7 +161,14 @@ def test_sixteen_clients_get_no_errors_and_lose_nothing(tmp_path, db, space):
                     ids += response.json().get("ids") or [response.json()["id"]]
         return codes, ids
 
-    with running(tmp_path, "serve", "--rate-limit", "0", db=db) as server:
+    # The server's own worker would also read the other tests' queues on the shared Neo4j.
+    is_shared = "://" in db
+    flags = ["--rate-limit", "0", *["--no-worker"] * is_shared]
+    with (
+        FakeMemory(db, space=space, worker=is_shared) as memory,
+        running(tmp_path, "serve", *flags, db=db) as server,
+    ):
+        spaces = [memory.in_space(name) for name in names]
         key, deadline = server.key(*names), time.monotonic() + LOAD_SECONDS
         with ThreadPoolExecutor(16) as pool:
             results = list(pool.map(mix, range(16)))
@@ -144,7 +177,6 @@ def test_sixteen_clients_get_no_errors_and_lose_nothing(tmp_path, db, space):
         for name in names:
             status = server.client(key, name).post("/flush?timeout=200").json()
             assert (status["pending"], status["failed"]) == (0, 0)
-    with FakeMemory(db, worker=False) as memory:
         for number, (_, ids) in enumerate(results):
-            assert set(ids) <= {one.id for one in memory.in_space(names[number % 4]).episodes()}
+            assert set(ids) <= {one.id for one in spaces[number % 4].episodes()}
     print(f"{dict(codes)}, {sum(len(ids) for _, ids in results)} episodes acknowledged")

@@ -5,7 +5,7 @@ from urllib.parse import quote
 import pytest
 
 from graphengine import Memory
-from tests.service.servers import FEBRUARY, REAL, running
+from tests.service.servers import ANSWERS, FEBRUARY, REAL, running
 
 MOVES = [
     {"text": "starts Ada lives_in Oslo from 2020-03", "at": "2020-04-01", "id": "first"},
@@ -31,10 +31,7 @@ def test_the_february_example_with_the_real_models(tmp_path):
     ):
         for episode in FEBRUARY:
             assert client.post("/episodes", json=episode).status_code == 202
-        for question, values in [
-            ("Where did the user live in February 2025?", ["Berlin"]),
-            ("Where do I live?", ["Lisbon"]),
-        ]:
+        for question, values in ANSWERS.items():
             answer = client.post("/ask?wait=120", json={"question": question}).json()
             assert answer["values"] == values
 

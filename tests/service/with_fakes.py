@@ -9,7 +9,10 @@ from tests.fakes import HashEmbedder, RuleExtractor
 
 
 class Extractor(RuleExtractor):
-    """Fails on a text that says "unreadable", with that text in its error."""
+    """Prints as it loads, as some libraries do. Fails on "unreadable", quoting the text."""
+
+    def load(self):
+        print("Loading the extractor")
 
     def extract(self, readings, ontology):
         for reading in readings:
@@ -23,6 +26,8 @@ class FakeMemory(Memory):
         super().__init__(db, **options | {"extractor": Extractor(), "embedder": HashEmbedder()})
 
     def ask(self, question, **options):
+        if "unreadable" in question:
+            raise RuntimeError(question)
         return super().ask(question, **options | {"reader": False})
 
 

@@ -1,6 +1,8 @@
 """The server, on the official SDK, for stdio and for streamable HTTP."""
 
 import inspect
+import os
+import sys
 from collections.abc import Collection
 from importlib.metadata import version
 from typing import Any
@@ -15,6 +17,7 @@ from graphengine.errors import GraphEngineError
 from graphengine.interfaces.mcp.callers import Callers
 from graphengine.interfaces.mcp.tools import Tools
 from graphengine.interfaces.service.guard import Guard
+from graphengine.interfaces.service.logs import log_event
 from graphengine.interfaces.service.policy import Policy
 from graphengine.interfaces.service.queues import Queues
 from graphengine.memory import Memory
@@ -38,7 +41,9 @@ _TOOLS = {
 
 
 class _Server(MCPServer[Any]):
-    def __init__(self, callers: Callers, queues: Queues) -> None:
+    def __init__(
+        self, memory: Memory, policy: Policy, also: Collection[str], starts_worker: bool = False
+    ) -> None:
         super().__init__(
             "graphengine",
             instructions=_INSTRUCTIONS,
@@ -46,8 +51,9 @@ class _Server(MCPServer[Any]):
             log_level=None,
             subscriptions=False,
         )
-        self._callers, self._queues = callers, queues
-        tools = Tools(callers, queues)
+        self._memory, self._starts_worker = memory, starts_worker
+        self._callers, self._queues = Callers(memory, also), Queues(memory, policy.max_queue)
+        tools = Tools(self._callers, self._queues)
         self._arguments: dict[str, list[str]] = {}
         for name, (title, hints) in _TOOLS.items():
             tool = getattr(tools, name)
@@ -61,6 +67,8 @@ class _Server(MCPServer[Any]):
         # The SDK would drop them, and a mistyped `as_of` would give today's answer.
         if known and (unknown := sorted(arguments.keys() - known)):
             raise ToolError(f"`{name}` has no argument {unknown[0]!r}. Use {', '.join(known)}.")
+        if self._starts_worker:
+            self._memory._session.worker.turn_on(self._memory.space)
         try:
             assert context is not None
             async with self._queues.turn(self._callers.resolve(context)[1]):
@@ -70,16 +78,25 @@ class _Server(MCPServer[Any]):
             cause = error.__cause__ if isinstance(error, UnexpectedToolError) else error
             if isinstance(cause, GraphEngineError):
                 raise ToolError(str(cause)) from None
-            raise
+            log_event("A tool failed.", cause or error, tool=name)
+            raise ToolError(f"`{name}` failed in the server. Its log has the place.") from None
 
 
-def create_server(memory: Memory, policy: Policy, also: Collection[str] = ()) -> MCPServer[Any]:
-    return _Server(Callers(memory, also), Queues(memory, policy.max_queue))
+def serve_stdio(
+    memory: Memory, policy: Policy, also: Collection[str], *, starts_worker: bool
+) -> None:
+    """The first tool call starts the worker: a queue left from before would load the models."""
+    try:
+        _Server(memory, policy, also, starts_worker).run()
+    finally:
+        # The SDK sends stray output to stderr only while it runs. Some may still be in a buffer,
+        # and the worker has yet to finish its batch.
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
 
 
 def create_app(memory: Memory, policy: Policy, also: Collection[str] = ()) -> ASGIApp:
     """With no sessions, each request stands on its own key, and any replica can answer it."""
-    app = create_server(memory, policy, also).streamable_http_app(
+    app = _Server(memory, policy, also).streamable_http_app(
         stateless_http=True,
         json_response=True,
         max_request_body_size=policy.max_body,

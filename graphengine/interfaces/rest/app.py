@@ -1,5 +1,6 @@
 """The application: routes, probes, and one shape for every error."""
 
+import warnings
 from importlib.metadata import version
 
 from fastapi import APIRouter, FastAPI, Request, Response
@@ -26,6 +27,8 @@ _operations = APIRouter(tags=["Operate"])
 
 
 def create_app(memory: Memory, policy: Policy) -> ASGIApp:
+    # FastAPI hides this harmless warning itself, but not for bodies that are built on first use.
+    warnings.filterwarnings("ignore", "The 'alias' attribute with value 'body'")
     app = FastAPI(
         title="graphengine",
         summary="A memory that knows when things were true, and when it learned them.",

@@ -1,5 +1,6 @@
 """The checks that every HTTP request passes before an application sees it, and its log line."""
 
+import asyncio
 import json
 import time
 import uuid
@@ -83,8 +84,9 @@ class Guard:
             await self._app(scope, await self._buffered(Request(scope, receive)), respond)
         except ClientDisconnect:
             pass
-        except Exception as error:
-            response = error_response(scope, error)
+        except (Exception, asyncio.CancelledError) as error:
+            # Uvicorn cancels the requests that outlast its shutdown, and would answer them 500.
+            response = error_response(scope, error if isinstance(error, Exception) else _stopping())
             if not status:
                 await response(scope, receive, respond)
         # 499 is the usual mark for a client that left.
@@ -159,6 +161,11 @@ class Guard:
         )
         if self._observe:
             self._observe(method, route, status, seconds)
+
+
+def _stopping() -> RefusalError:
+    message = "The server is stopping. Send this again; a write that has an `id` is not doubled."
+    return RefusalError(503, "stopping", message, 5)
 
 
 def _parts(url: str) -> tuple[str | None, str]:

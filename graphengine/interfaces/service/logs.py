@@ -3,6 +3,7 @@
 import json
 import logging
 import traceback
+import warnings
 from datetime import UTC, datetime
 
 from graphengine.errors import EmbedderMismatchError, ModelError, StoreUnavailableError
@@ -17,8 +18,19 @@ def log_as_json() -> None:
     handler.setFormatter(JsonFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("graphengine").handlers.clear()
-    logging.captureWarnings(True)
+    warnings.showwarning = _log_warning
     _log.setLevel(logging.INFO)
+
+
+def _log_warning(
+    message: Warning | str,
+    category: type[Warning],
+    filename: str,
+    lineno: int,
+    file: object = None,
+    line: str | None = None,
+) -> None:
+    _log.warning("%s at %s:%s", category.__name__, filename, lineno)
 
 
 def log_event(event: str, error: BaseException | None = None, **fields: object) -> None:
