@@ -29,7 +29,7 @@ class Example:
 
 
 def without_article(text: str, span: Span) -> Span:
-    """Labels differ on whether a value includes its article; the network should not have to guess."""
+    """Labels differ on whether a value includes its article; the network need not guess."""
     article = ARTICLE.match(text, *span)
     return (article.end(), span[1]) if article else span
 

@@ -7,12 +7,12 @@ from collections import Counter
 from pathlib import Path
 
 import torch
-from examples import Example, one_pass
 from labelled import read_stories
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from examples import Example, one_pass
 from graphengine.language.hub import model_folder
 from graphengine.language.reader.layout import QUESTION
 from graphengine.language.reader.network import BASE_FILES, BASE_MODEL, SIGNS, WEIGHTS, Network
@@ -89,7 +89,7 @@ def main() -> None:
     rng = random.Random(args.seed)
     folder = model_folder(BASE_MODEL, BASE_FILES)
     tokenizer = load_tokenizer(folder)
-    network = Network(folder, torch.bfloat16)
+    network = Network(folder)
     if args.start_from:
         network.load_state_dict(load_file(args.start_from), strict=False)
     stories = [story for path in args.stories for story in read_stories(path)[0]]

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from graphengine.language.times import Tense, TimePhrase, find_phrases
+from graphengine.language.wordlists import BASE_FORMS
 from graphengine.model.periods import Period
 
 Form = Literal["value", "yes_no", "when", "how_long"]
@@ -21,20 +22,24 @@ _YES_NO = re.compile(rf"^(?:{_AUXILIARY})\b", re.IGNORECASE)
 _WH = _words("wh(?:o|om|ose|at|ich|ere|y|en)s?|how")
 _WHEN = re.compile(
     r"^(?:(?:since|from|until|till|by) when|when|how long ago"
-    r"|(?:(?:on|in|from|since) )?(?:what|which) (?:date|day|month|year)(?= (?:did|was|were|will|does|do)\b))\b"
+    r"|(?:(?:on|in|from|since) )?(?:what|which) (?:date|day|month|year)"
+    r"(?= (?:did|was|were|will|does|do)\b))\b"
     r"|\bwhen\W*$",
     re.IGNORECASE,
 )
 _POLITENESS = re.compile(
     r"^(?:(?:hey|hi|ok|okay|so|and|please|btw|quick question|remind me|tell me|do you (?:know|"
-    r"remember|recall)|(?:can|could) you (?:please )?(?:tell|remind) me)\b[\s,:]*)+(?=\w)",
+    r"remember|recall)|(?:can|could|will|would) you (?:please )?(?:(?:tell|remind) me|"
+    r"find(?: out)?|identify|name|say|list|check|recall))\b[\s,:]*)+(?=\w)",
     re.IGNORECASE,
 )
 _NOW = _words(
-    "(?:as of |right |just )?now|nowadays|currently|presently|these days|at (?:the moment|present)|atm|rn"
+    "(?:as of |right |just )?now|nowadays|currently|presently|these days"
+    "|at (?:the moment|present)|atm|rn"
 )
 _EVER = _words(
-    "ever|at any (?:point|time)|at some (?:point|time)|so far|over the years|over time|to date|in total"
+    "ever|at any (?:point|time)|at some (?:point|time)|so far|over the years"
+    "|over time|to date|in total"
 )
 _PAST = _words("was|were|did|had|used|didn't|wasn't")
 _PRESENT = _words("is|are|am|do|does|has|have|still|current|will|should|can|\\w+['’]s|wh[a-z]+s")
@@ -44,7 +49,8 @@ _EARLIER = _words(
     "|(?:my|our|his|her|their) (?:old|last)|before(?: that| this| then)?(?=\\W*$)"
 )
 _FIRST = _words(
-    "original(?:ly)?|initial(?:ly)?|at first|(?:my|our|his|her|their|the|\\w+['’]s) first(?![- ](?:quarter|aid|name|day))"
+    "original(?:ly)?|initial(?:ly)?|at first|(?:my|our|his|her|their|the|\\w+['’]s) first"
+    "(?![- ](?:quarter|aid|name|day))"
 )
 _RELATIVE = re.compile(
     r"(?:\b(?:right|just|immediately|directly|back|straight) )?\b(?P<word>before|prior to|"
@@ -68,6 +74,7 @@ _ANY = _words(
     "any(?:one|body|thing)?|some(?:one|body)|(?:have|own|got|keep) an? (?:pet|car|job|partner|"
     "girlfriend|boyfriend|manager|lead|owner|bike|flatmate|roommate)"
 )
+_DANGLING = re.compile(r"(?i)\s(?:back|as of|during|around|as at|at the time)\s*(?=[?.]?\s*$)")
 _AGAIN = _words("back|again|re(?:join|turn|start|sume)\\w*|last|most recently")
 
 
@@ -103,9 +110,11 @@ class Question(NamedTuple):
 
 def parse_question(text: str, now: datetime) -> Question:
     original = _POLITENESS.sub("", " ".join(text.split()))
-    is_past = bool(_PAST.search(original)) or not _PRESENT.search(original)
-    tense: Tense | None = "future" if _FUTURE.search(original) else "past" if is_past else None
-    phrase = _time_asked_about(original, find_phrases(original, now, tense), is_past)
+    is_present = bool(_PRESENT.search(original))
+    is_past = bool(_PAST.search(original)) or (not is_present and _has_past_form(original))
+    looks_back = is_past or not is_present
+    tense: Tense | None = "future" if _FUTURE.search(original) else "past" if looks_back else None
+    phrase = _time_asked_about(original, find_phrases(original, now, tense))
     rest = original
     if phrase:
         rest = f"{original[: phrase.span[0]]} {original[phrase.span[1] :]}"
@@ -125,7 +134,7 @@ def parse_question(text: str, now: datetime) -> Question:
     if succession := _SUCCESSION.match(rest):
         order, anchor = "after" if succession["after"] else "before", succession["anchor"]
         rest = f"Who was {succession['role'].removeprefix('as ')}"
-    elif relative := next(_relative_clauses(rest), None):
+    elif period is None and (relative := next(_relative_clauses(rest), None)):
         word = relative["word"].lower()
         order = (
             "before" if word in ("before", "prior to") else "after" if word == "after" else "while"
@@ -152,9 +161,15 @@ def parse_question(text: str, now: datetime) -> Question:
     return Question(_tidy(_EVER.sub("", rest)), form, period, scope, order, anchor, original)
 
 
-def _time_asked_about(text: str, phrases: list[TimePhrase], is_past: bool) -> TimePhrase | None:
-    """The last phrase, unless it is part of a name ("the 2024 budget") or of what is asked."""
-    for phrase in reversed(phrases):
+def _has_past_form(text: str) -> bool:
+    words = re.findall(r"\b[a-z]+", text)
+    return any(word.endswith("ed") or word in BASE_FORMS.keys() - {"goes"} for word in words)
+
+
+def _time_asked_about(text: str, phrases: list[TimePhrase]) -> TimePhrase | None:
+    """An opening phrase or the last, unless it is part of a name ("the 2024 budget")."""
+    fronted = [one for one in phrases if one.span[0] == 0 and text[one.span[1] :].startswith(",")]
+    for phrase in [*fronted, *reversed(phrases)]:
         before, after = text[: phrase.span[0]], text[phrase.span[1] :]
         is_modifier = re.search(r"(?i)\b(?:the|our|my|a)\s$", before) and re.match(r"[ -]\w", after)
         if phrase.kind != "duration" and not is_modifier:
@@ -164,7 +179,8 @@ def _time_asked_about(text: str, phrases: list[TimePhrase], is_past: bool) -> Ti
 
 def _relative_clauses(text: str) -> Iterator[re.Match[str]]:
     position = 0
-    while match := _RELATIVE.search(text, position):
+    # In "When did she call after the trip?", the clause only says which call.
+    while _form(text) != "when" and (match := _RELATIVE.search(text, position)):
         remainder = f"{text[: match.start()]} {text[match.end() :]}".strip()
         is_question = _WH.search(remainder) or _YES_NO.match(remainder)
         if (
@@ -181,16 +197,13 @@ def _form(text: str) -> Form:
         return "when"
     if re.match(r"(?i)(?:for )?how long (?:has|have|had|did) (?!.*\bto\b)", text):
         return "how_long"
-    return "yes_no" if _YES_NO.match(text) and not re.search(r"(?i)\bor\b", text) else "value"
+    offers_choice = re.search(r"(?i)\b(?:or|(?:for|in|at|to|with) wh(?:ich|at|om?))\b", text)
+    return "yes_no" if _YES_NO.match(text) and not offers_choice else "value"
 
 
 def _tidy(text: str) -> str:
     """Mend what cutting words out leaves behind."""
-    text = (
-        re.sub(r"(?i)\s(?:back|as of|during|around|as at|at the time)\s*(?=[?.]?\s*$)", "", text)
-        if "  " in text or " ?" in text
-        else text
-    )
-    return (
-        re.sub(r"\s+([?,.])(?!\w)", r"\1", " ".join(text.split())).lstrip(", ").replace(",?", "?")
-    )
+    if "  " in text or " ?" in text:
+        text = _DANGLING.sub("", text)
+    text = re.sub(r"\s+([?,.])(?!\w)", r"\1", " ".join(text.split()))
+    return text.lstrip(", ").replace(",?", "?")

@@ -38,8 +38,11 @@ class LowRank(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, folder: Path, dtype: torch.dtype) -> None:
+    def __init__(self, folder: Path) -> None:
         super().__init__()
+        # bfloat16 is three times as fast where the processor has it, and far slower elsewhere.
+        has_bfloat16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+        dtype = torch.bfloat16 if has_bfloat16 else torch.float32
         base = RobertaForQuestionAnswering.from_pretrained(folder, dtype=dtype)
         self.encoder = base.roberta.requires_grad_(False)
         for layer in self.encoder.encoder.layer[_FROZEN_LAYERS:]:

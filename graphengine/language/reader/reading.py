@@ -37,9 +37,7 @@ def load_tokenizer(folder: Path) -> Tokenizer:
 def _load() -> tuple[Tokenizer, Network]:
     folder = model_folder(BASE_MODEL, BASE_FILES)
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    # It was trained in bfloat16, which is three times as fast where the processor has it.
-    has_bfloat16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-    network = Network(folder, torch.bfloat16 if has_bfloat16 else torch.float32)
+    network = Network(folder)
     network.load_state_dict(load_file(WEIGHTS), strict=False)
     network.merge()
     return load_tokenizer(folder), network
@@ -84,7 +82,7 @@ def inner_description(question: str) -> tuple[Span, float] | None:
 
 
 def _spans(text: str, turn: int, layout: Layout, chances: list[float]) -> list[tuple[Span, float]]:
-    """Grow a span of whole words from each peak, for as long as the chance stays near the peak's."""
+    """Grow a span of whole words from each peak, while the chance stays near the peak's."""
     words = [match.span() for match in _WORD.finditer(text)]
     tokens = [
         (layout.spans[i], chances[i]) for i, owner in enumerate(layout.turns) if owner == turn

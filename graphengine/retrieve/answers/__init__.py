@@ -1,4 +1,4 @@
-"""Answers to questions: from the graph, or from a reader whose proposals pass through a timeline."""
+"""Answers to questions: from the graph, or from what a reader finds in the episodes."""
 
 from graphengine.retrieve.answers.asking import ask
 from graphengine.retrieve.answers.result import Answer

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from graphengine.language.questions import Question
+from graphengine.language.questions import ENDING, Question
 from graphengine.model.periods import TICK, Period, iso_at_precision
 from graphengine.retrieve.answers.tracks import Held, Track
 
@@ -32,7 +32,8 @@ def choose(question: Question, track: Track, period: Period | None, now: datetim
 
 
 def values_of(held: list[Held]) -> Choice:
-    return Choice(list(dict.fromkeys(one.value for one in held)), held)
+    besides = held[0].besides[:1] if len(held) == 1 else ()
+    return Choice(list(dict.fromkeys([*(one.value for one in held), *besides])), held)
 
 
 def holding(question: Question, track: Track, period: Period | None, now: datetime) -> list[Held]:
@@ -53,7 +54,7 @@ def holding(question: Question, track: Track, period: Period | None, now: dateti
 
 
 def _during(track: Track, period: Period) -> list[Held]:
-    """What overlaps the period. A value that only may, in a coarse bound's unit, yields to others."""
+    """What overlaps the period. In "from 2004 to 2009", the first and last years count for less."""
     found = [one for one in track if period.overlaps(one.fact.valid_at, one.fact.invalid_at)]
     known_start = [one for one in found if one.fact.valid_at is not None]
     start, end = period.bounds
@@ -113,14 +114,8 @@ def _when(question: Question, track: Track, period: Period | None) -> Choice:
     ]
     if not dated and wants_end:
         # "When did the lease end?" may be a track of its own, whose value is that event.
-        dated = [
-            (unit, one)
-            for one in candidates or track
-            if (unit := _started(one))
-            and not one.fact.invalid_at
-            and one.mentioned_in(text) > 0.6
-            and Question(one.value, "value", None, "now").is_about_end
-        ]
+        events = [one for one in candidates if ENDING.search(one.value) and not one.fact.invalid_at]
+        dated = [(unit, one) for one in events if (unit := _started(one))]
     if not dated:
         return NOTHING
     takes_first = question.scope == "first" or (is_named and not question.is_about_return)

@@ -2,11 +2,15 @@
 
 from graphengine.model.claims import Claim
 from graphengine.model.facts import Fact
+from graphengine.model.ontology import Relation
 from graphengine.model.periods import Period
+from graphengine.retrieve.answers.proposals import Proposal
 from graphengine.retrieve.answers.routes import Route
-from graphengine.retrieve.answers.tracks import Held, Quote, Track
+from graphengine.retrieve.answers.tracks import Held, Quote, Track, share_named
 from graphengine.retrieve.view import View
-from graphengine.stores.protocol import ClaimFilter, EpisodeFilter
+from graphengine.stores.protocol import ClaimFilter, EpisodeFilter, FactFilter
+
+_FACTS_SEEN = 200
 
 
 def graph_track(view: View, route: Route) -> tuple[Track, set[str]]:
@@ -36,10 +40,45 @@ def graph_track(view: View, route: Route) -> tuple[Track, set[str]]:
             ),
             ended=ending_unit(fact, bearing.get((fact.id, "ends"), [])),
             other_names=aliases.get(value_ids[fact.id], ()),
+            claims=(
+                *bearing.get((fact.id, "supports"), ()),
+                *(one for one in bearing.get((fact.id, "ends"), ()) if one.kind == "ends"),
+            ),
         )
         for fact in route.facts
     ]
     return track, set(episodes)
+
+
+def slot_track(view: View, proposal: Proposal) -> tuple[Track, set[str]]:
+    """If the graph has the proposal's value from the same episode, the history of that slot."""
+    episode = proposal.quote.episode
+    where = EpisodeFilter(ids=[episode.id], known_at=view.known_at)
+    facts = view.space.facts(FactFilter(evidence=where, known_at=view.known_at), limit=_FACTS_SEEN)
+    sides = [
+        (fact, asks_object)
+        for fact in facts
+        for asks_object, name in ((True, fact.object), (False, fact.subject))
+        if share_named(name, proposal.value) + share_named(proposal.value, name) > 1.4
+        and not fact.is_event
+        # Elsewhere, the question may be about only some of the relation's values.
+        and (episode.kind == "fact" or _is_single(view.rules.ontology[fact.relation], asks_object))
+    ]
+    if len(sides) != 1:
+        return [], set()
+    fact, asks_object = sides[0]
+    holder_id = fact.subject_id if asks_object else fact.object_id
+    slot = FactFilter(
+        subject_ids=[holder_id] if asks_object else None,
+        object_ids=None if asks_object else [holder_id],
+        relations=[fact.relation],
+        known_at=view.known_at,
+    )
+    return graph_track(view, Route(view.space.facts(slot), holder_id, None))
+
+
+def _is_single(relation: Relation, asks_object: bool) -> bool:
+    return relation.cardinality in ("one_to_one", "many_to_one" if asks_object else "one_to_many")
 
 
 def ending_unit(fact: Fact, ended_by: list[Claim]) -> Period | None:

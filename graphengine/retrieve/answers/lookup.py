@@ -1,6 +1,7 @@
 """Find the track that a question is about: in the graph, by reading, or both."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from graphengine.language.protocols import Embedder
@@ -9,17 +10,23 @@ from graphengine.model.claims import Mention
 from graphengine.model.facts import Fact
 from graphengine.model.periods import Period
 from graphengine.retrieve.answers.choosing import holding
-from graphengine.retrieve.answers.graph_tracks import graph_track
-from graphengine.retrieve.answers.proposals import Proposal, propose
+from graphengine.retrieve.answers.events import dated_event
+from graphengine.retrieve.answers.graph_tracks import graph_track, slot_track
+from graphengine.retrieve.answers.narratives import narrated
+from graphengine.retrieve.answers.proposals import Proposal, one_per_breath, propose
 from graphengine.retrieve.answers.read_tracks import read_track
-from graphengine.retrieve.answers.routes import Route, find_routes, shared_part
-from graphengine.retrieve.answers.tracks import Track, share_named
-from graphengine.retrieve.answers.windows import Excerpt, relevant_excerpts
+from graphengine.retrieve.answers.routes import find_routes, shared_part
+from graphengine.retrieve.answers.tracks import Held, Track
+from graphengine.retrieve.answers.vetting import vetted
+from graphengine.retrieve.answers.windows import Excerpt, excerpts_of
+from graphengine.retrieve.search import SearchOptions, find_passages
+from graphengine.retrieve.search.pool import Candidate
 from graphengine.retrieve.view import View
-from graphengine.stores.protocol import ClaimFilter, EpisodeFilter, FactFilter
 
-P = dict(bar=0.5, low=0.25, hop=0.5, over=0.5, graph=1)
-_LONGEST_QUESTION = 400
+# The reader's confidence: that the best proposal needs, that any needs (outright, and as a share of
+# the best), that one needs to change what the graph says, and that a hop needs.
+_SURE, _FAINT, _SHARE, _NEWS, _HOP = 0.3, 0.15, 0.3, 0.4, 0.5
+_LONGEST_QUESTION, _PASSAGES = 400, 14
 
 
 class Found(NamedTuple):
@@ -35,6 +42,7 @@ class Lookup:
         self, views: Sequence[View], embedder: Embedder, asker: Mention | None, may_read: bool
     ) -> None:
         self._views, self._embedder, self._asker, self._may_read = views, embedder, asker, may_read
+        self._searched: dict[str, list[Candidate]] = {}
 
     def find(self, question: Question, period: Period | None, hops_left: int = 2) -> list[Found]:
         """Several, if a hop's value changed inside the period."""
@@ -49,11 +57,10 @@ class Lookup:
                 accounted |= {(view.space.name, episode_id) for episode_id in episode_ids}
         if not self._may_read or len(question.text) > _LONGEST_QUESTION:
             return found
-        speaker = self._asker and (self._asker.key or self._asker.name)
-        excerpts = relevant_excerpts(self._views, question.original, self._embedder, speaker)
+        excerpts = excerpts_of(self.passages(question), question.text, period)
         unread = [
             episode
-            for episode in (excerpt.quote.episode for excerpt in excerpts)
+            for episode in (excerpt.episode for excerpt in excerpts)
             if episode.role in ("user", "document") and (episode.space, episode.id) not in accounted
         ]
         if not unread or (found and all(episode.kind == "fact" for episode in unread)):
@@ -62,14 +69,29 @@ class Lookup:
             return hopped
         if any(one.via for one in found) or len(found) > 1:
             return found
-        track = self._read(question, excerpts, found[0].track if found else [], accounted)
+        track = self._read(question, period, excerpts, found[0].track if found else [], accounted)
         return [Found(track, period)] if track else found
+
+    def event(self, question: Question, period: Period | None) -> Held | None:
+        if not self._may_read or len(question.text) > _LONGEST_QUESTION:
+            return None
+        return dated_event(question, period, self.passages(question), self._embedder)
+
+    def passages(self, question: Question) -> list[Candidate]:
+        if question.original not in self._searched:
+            # A late report may be said after the time that it is about: only `known_at` filters.
+            timeless = [replace(view, as_of=None) for view in self._views]
+            speaker = self._asker and (self._asker.key or self._asker.name)
+            self._searched[question.original] = find_passages(
+                timeless, question.original, self._embedder, SearchOptions(speaker, limit=_PASSAGES)
+            )
+        return self._searched[question.original]
 
     def _by_hops(self, question: Question, period: Period | None, hops_left: int) -> list[Found]:
         from graphengine.language.reader import reading
 
         inner = reading.inner_description(question.text)
-        if inner is None or inner[1] < P["hop"]:
+        if inner is None or inner[1] < _HOP:
             return []
         (start, end), text = inner[0], question.text
         if len(text[start:end].split()) < 2 or len(text.split()) - len(text[start:end].split()) < 2:
@@ -94,71 +116,36 @@ class Lookup:
     def _read(
         self,
         question: Question,
+        period: Period | None,
         excerpts: list[Excerpt],
         known: Track,
         accounted: set[tuple[str, str]],
     ) -> Track:
         proposals, coexists = propose(question.text, self._asker and self._asker.name, excerpts)
+        proposals = [one for view in self._views for one in vetted(view, proposals)]
+        is_open = not known and question.form == "value"
+        if is_open and period and (told := narrated(proposals, question.text, period)) is not None:
+            return told
         best = max((one.confidence for one in proposals), default=0.0)
-        if best < P["bar"]:
+        if best < _SURE:
             return []
-        proposals = self._standing([one for one in proposals if one.confidence >= P["low"]])
-        if structured := [one for one in proposals if one.quote.episode.kind == "fact"]:
-            known = known or self._slot_of(max(structured, key=lambda one: one.confidence))
-            proposals = [one for one in proposals if one not in structured]
-        news = [
-            one
+        proposals = [one for one in proposals if one.confidence >= max(_FAINT, _SHARE * best)]
+        for proposal in sorted(proposals, key=lambda one: -one.confidence)[:3]:
+            if not known:
+                known, episode_ids = slot_track(self._view_of(proposal), proposal)
+                accounted = {(proposal.quote.episode.space, one) for one in episode_ids}
+        proposals = [one for one in proposals if one.quote.episode.kind == "text"]
+        has_news = any(
+            one.confidence >= _NEWS
             for one in proposals
             if (one.quote.episode.space, one.quote.episode.id) not in accounted
-        ]
-        if not proposals or (
-            P["graph"] and known and not any(one.confidence >= P["over"] for one in news)
-        ):
+        )
+        if known and not has_news:
             return known
-        read = {one.quote.episode.id for one in proposals}
-        unseen = [held for held in known if read.isdisjoint(held.fact.episode_ids)]
-        return read_track(proposals, coexists, unseen, question.text.rstrip("?"))
+        proposals.sort(key=lambda one: (one.quote.episode.order, one.quote.start))
+        return read_track(
+            proposals if coexists else one_per_breath(proposals), coexists, known, question.text
+        )
 
     def _view_of(self, proposal: Proposal) -> View:
         return next(view for view in self._views if view.space.name == proposal.quote.episode.space)
-
-    def _slot_of(self, proposal: Proposal) -> Track:
-        """The reader has told which structured fact the question means; the graph has its history."""
-        view = self._view_of(proposal)
-        where = EpisodeFilter(ids=[proposal.quote.episode.id], known_at=view.known_at)
-        for fact in view.space.facts(FactFilter(evidence=where, known_at=view.known_at), limit=1):
-            asks_object = share_named(fact.object, proposal.value) >= share_named(
-                fact.subject, proposal.value
-            )
-            holder_id = fact.subject_id if asks_object else fact.object_id
-            slot = FactFilter(
-                subject_ids=[holder_id] if asks_object else None,
-                object_ids=None if asks_object else [holder_id],
-                relations=[fact.relation],
-                known_at=view.known_at,
-            )
-            return graph_track(view, Route(view.space.facts(slot), holder_id, None))[0]
-        return []
-
-    def _standing(self, proposals: list[Proposal]) -> list[Proposal]:
-        """What `retract` struck out must not come back by reading."""
-        struck = [
-            (view.space.name, claim.target, mention.name)
-            for view in self._views
-            for claim in view.space.claims(
-                ClaimFilter(
-                    relies_on={one.quote.episode.id for one in proposals}, known_at=view.known_at
-                )
-            )
-            if claim.target
-            for mention in claim.mentions
-        ]
-        return [
-            one
-            for one in proposals
-            if not any(
-                (space, target) == (one.quote.episode.space, one.quote.episode.id)
-                and share_named(name, one.value)
-                for space, target, name in struck
-            )
-        ]

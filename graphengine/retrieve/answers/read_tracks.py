@@ -1,32 +1,30 @@
 """Put the reader's proposals through the timeline function, as claims that are never stored."""
 
-from datetime import datetime
-
 from graphengine.language.times import TimePhrase
 from graphengine.model.claims import Claim, ClaimKind, Mention
-from graphengine.model.facts import Fact
 from graphengine.model.periods import Period
 from graphengine.model.slots import bounds_of
 from graphengine.model.timeline import Entry, Interval, timeline
 from graphengine.retrieve.answers.graph_tracks import ending_unit
 from graphengine.retrieve.answers.proposals import Proposal
-from graphengine.retrieve.answers.tracks import Held, Track, key_terms
-from graphengine.retrieve.answers.windows import sentence_around
+from graphengine.retrieve.answers.sentences import sentence_around
+from graphengine.retrieve.answers.tracks import Held, Track, key_terms, read_fact, share_named
 
 _Units = tuple[Period | None, Period | None]
 _NOBODY = Mention(name="")
+_OVERRULES = 0.6
 
 
-def read_track(proposals: list[Proposal], coexists: bool, known: Track, topic: str) -> Track:
-    """`known` are the graph's intervals from episodes in which the reader found nothing."""
+def read_track(proposals: list[Proposal], coexists: bool, known: Track, question: str) -> Track:
+    """One timeline of the proposals and of the claims behind the graph's `known` intervals."""
     values = _Values([held.value for held in known])
-    sources: dict[str, Proposal | Held] = {}
-    entries = []
-    for held in known:
-        sources[held.fact.id] = held
-        entries.append(
-            Entry.of(_known_claim(held), values.key(held.value, "="), held.value, not coexists)
-        )
+    stored = {claim.id: (claim, held) for held in known for claim in held.claims}
+    proposals = _reconciled(proposals, stored)
+    sources: dict[str, Proposal | Held] = {key: held for key, (_, held) in stored.items()}
+    entries = [
+        Entry.of(claim, values.key(held.value, "="), held.value, not coexists)
+        for claim, held in stored.values()
+    ]
     for index, proposal in enumerate(proposals):
         together = [one for one in proposals if one.quote.episode == proposal.quote.episode]
         is_new = not values.find(proposal.value, proposal.sign)
@@ -41,9 +39,30 @@ def read_track(proposals: list[Proposal], coexists: bool, known: Track, topic: s
         key = None if is_unnamed else values.key(proposal.value, proposal.sign)
         claim = _claim(str(index), proposal, together)
         sources[claim.id] = proposal
-        # Values given in one breath do not displace each other; the last one given wins a tie.
+        # Of two values that tie, the last one given wins.
         entries.append(Entry.of(claim, key, f"{index:04}", not coexists))
-    return [_held(interval, values, sources, topic) for interval in timeline(entries).intervals]
+    return [_held(one, values, sources, question) for one in timeline(entries).intervals]
+
+
+def _reconciled(proposals: list[Proposal], stored: dict[str, tuple[Claim, Held]]) -> list[Proposal]:
+    """Where both tell of one value in one episode, keep one: drops the other from `stored`."""
+    kept = []
+    for proposal in proposals:
+        twins = [
+            claim
+            for claim, held in stored.values()
+            if claim.episode_id == proposal.quote.episode.id
+            and max(held.mentioned_in(proposal.value), share_named(proposal.value, held.value)) == 1
+        ]
+        is_end = proposal.sign in "-0"
+        agrees = any((claim.kind == "ends") == is_end for claim in twins)
+        adds_date = proposal.phrases and not any(claim.start or claim.end for claim in twins)
+        knows_better = not agrees or adds_date or proposal.sign in "x!~"
+        if not twins or (knows_better and proposal.confidence >= _OVERRULES):
+            kept.append(proposal)
+            for claim in twins:
+                del stored[claim.id]
+    return kept
 
 
 class _Values:
@@ -91,7 +110,7 @@ def _claim(claim_id: str, proposal: Proposal, together: list[Proposal]) -> Claim
     elif sign in "-0":
         kind, start, end = _ending(proposal, together)
     else:
-        start, end = _units(phrases, sign, episode.at)
+        start, end = _units(phrases, sign)
         kind = "during" if sign == "~" else "starts" if sign == "+" else "holds"
         if sign == "~" and start and not end:
             kind = "starts"
@@ -113,20 +132,14 @@ def _claim(claim_id: str, proposal: Proposal, together: list[Proposal]) -> Claim
     )
 
 
-def _units(phrases: tuple[TimePhrase, ...], sign: str, at: datetime) -> _Units:
+def _units(phrases: tuple[TimePhrase, ...], sign: str) -> _Units:
     if not phrases:
         return None, None
     first, last = phrases[0], phrases[-1]
     if first is not last:
         return first.first or first.last, last.last or last.first
     if first.kind == "duration":
-        return (
-            (None, first.last)
-            if sign == "+"
-            else (None, None)
-            if sign == "~"
-            else (first.first, None)
-        )
+        return {"+": (None, first.last), "~": (None, None)}.get(sign, (first.first, None))
     if first.kind == "at":
         return first.first, first.last if sign == "~" else None
     return first.first, first.last
@@ -143,74 +156,32 @@ def _ending(
         unit = phrase.last or phrase.first
     else:
         # With no date of its own, it ends when its successor starts.
-        starts = (_units(one.phrases, "+", at)[0] for one in together if one.sign == "+")
+        starts = (_units(one.phrases, "+")[0] for one in together if one.sign == "+")
         unit = next(filter(None, starts), None)
     return "ends", None, unit.until(at) if unit else None
 
 
-def _known_claim(held: Held) -> Claim:
-    fact, episode = held.fact, held.quotes[0].episode
-    start = None
-    if fact.valid_at and fact.valid_at_stated:
-        start = Period.instant(fact.valid_at).model_copy(
-            update={"precision": fact.valid_at_precision}
-        )
-    end = (
-        held.ended if fact.invalid_at and held.ended and held.ended.end == fact.invalid_at else None
-    )
-    return Claim.model_construct(
-        id=fact.id,
-        subject=_NOBODY,
-        relation="",
-        object=_NOBODY,
-        kind="happened"
-        if fact.is_event
-        else "during"
-        if not fact.valid_at
-        else "starts"
-        if start
-        else "holds",
-        start=start,
-        end=end,
-        episode_id=episode.id,
-        at=episode.at if start else fact.valid_at or episode.at,
-        seq=episode.seq,
-        arrived_at=episode.recorded_at,
-        recorded_at=episode.recorded_at,
-    )
-
-
 def _held(
-    interval: Interval, values: _Values, sources: dict[str, Proposal | Held], topic: str
+    interval: Interval, values: _Values, sources: dict[str, Proposal | Held], question: str
 ) -> Held:
     origins = [sources[entry.claim.id] for entry in interval.supports]
-    quotes = tuple(
-        quote
-        for origin in origins
-        for quote in (
-            origin.quotes if isinstance(origin, Held) else [sentence_around(origin.quote)]
-        )
-    )
-    value, first = values.fullest(interval.value), quotes[0].episode
-    fact = Fact(
-        id="",
-        space=first.space,
-        subject=topic,
-        relation="",
-        object=value,
-        subject_id="",
-        object_id="",
-        text=f"{topic}: {value}",
-        author=first.speaker,
-        episode_ids=tuple(sorted({quote.episode.id for quote in quotes})),
-        recorded_at=max(quote.episode.recorded_at for quote in quotes),
-        **bounds_of(interval),
-    )
+    known = [origin for origin in origins if isinstance(origin, Held)]
+    read = [origin for origin in origins if isinstance(origin, Proposal)]
+    quotes = [quote for held in known for quote in held.quotes]
+    quotes = list(dict.fromkeys([*quotes, *(sentence_around(one.quote) for one in read)]))
+    value = known[0].value if known else values.fullest(interval.value)
+    fact = read_fact(question, value, quotes, **bounds_of(interval))
+    if known and (known[0].fact.valid_at, known[0].fact.invalid_at) == (
+        fact.valid_at,
+        fact.invalid_at,
+    ):
+        fact = known[0].fact
     return Held(
         value,
         fact,
-        quotes,
+        tuple(quotes),
         ending_unit(fact, [entry.claim for entry in interval.ended_by]),
         tuple(values.names[interval.value]),
         max(origin.confidence for origin in origins),
+        besides=tuple(name for one in read for name in one.besides),
     )

@@ -18,7 +18,8 @@ _MOST_HOPS, _MOST_STARTS, _MOST_BRANCHES, _EDGES_SEEN = 3, 4, 8, 200
 _FILLER = frozenset(terms("still current currently name called s user hold exactly first"))
 _CHANGES = frozenset(
     terms(
-        "start begin become join move switch change get take go back return since date day month year long"
+        "start begin become join move switch change get take go back return "
+        "since date day month year long"
     )
 )
 _KINDS = {
@@ -31,6 +32,9 @@ _KINDS = {
     "person": frozenset(terms("person people one colleague")),
     "": frozenset(terms("project thing service")),
 }
+_TYPES = {"where": ("place", "organisation"), "who": ("person", "organisation")}
+# "Works as" is not "works", nor "led by" "led".
+_TURNING = frozenset({"as", "by"})
 _ANY_KIND = frozenset().union(*_KINDS.values())
 
 
@@ -112,7 +116,8 @@ class _Walk:
             for name in sorted(names)
             if (match := self._match(view.rules.ontology, name, span, left))
         ]
-        for relation, side, used in sorted(matches, key=lambda match: -len(match[2])):
+        matches.sort(key=lambda match: (-len(match[2]), not self._is_asked_type(match[0])))
+        for relation, side, used in matches:
             facts = self._facts(entity_id, relation, side)
             rest = [word for word in left if word not in used]
             if facts and self._is_spent(rest, relation, span):
@@ -151,7 +156,11 @@ class _Walk:
         """The side that the entity is on, and the words that say the relation."""
         relation = ontology[name]
         stems, spelled = {word.stem for word in left}, {word.text for word in self._words}
-        fitting = [one for one in _wordings(relation) if one.stems <= stems]
+        fitting = [
+            one
+            for one in _wordings(relation)
+            if one.stems <= stems and one.words & _TURNING <= spelled
+        ]
         if not fitting:
             return None
         best = max(
@@ -173,6 +182,10 @@ class _Walk:
         types = {relation.subject_type, relation.object_type}
         is_plain = relation.symmetric or (len(types) == 2 and ("" not in types or "value" in types))
         return relation, None if is_plain else side, used
+
+    def _is_asked_type(self, relation: Relation) -> bool:
+        asked = next((_TYPES[word.text] for word in self._words if word.text in _TYPES), ())
+        return relation.object_type in asked
 
     def _facts(self, entity_id: str, relation: Relation, side: Side | None) -> list[Fact]:
         ids = [entity_id]

@@ -1,15 +1,19 @@
 """A track: the values that one attribute has had, whether the graph or the reader found them."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from graphengine.language.terms import STOP_TERMS, terms
+from graphengine.model.claims import Claim
 from graphengine.model.episodes import Episode
 from graphengine.model.facts import Fact
 from graphengine.model.periods import Period
 
 
-class Quote(NamedTuple):
-    episode: Episode
+@dataclass(frozen=True)
+class Quote:
+    episode: Episode = field(hash=False)
     start: int
     end: int
 
@@ -19,7 +23,11 @@ class Quote(NamedTuple):
 
 
 class Held(NamedTuple):
-    """One value over one interval. `ended` is the unit of time in which it is said to have ended."""
+    """One value over one interval.
+
+    `ended` is the unit of time in which it is said to have ended. `claims` are the stored ones
+    about this value, and `besides` what the reader found in the same breath.
+    """
 
     value: str
     fact: Fact
@@ -27,6 +35,8 @@ class Held(NamedTuple):
     ended: Period | None = None
     other_names: tuple[str, ...] = ()
     confidence: float = 1.0
+    claims: tuple[Claim, ...] = ()
+    besides: tuple[str, ...] = ()
 
     @property
     def period(self) -> Period:
@@ -34,10 +44,31 @@ class Held(NamedTuple):
 
     def mentioned_in(self, text: str) -> float:
         """How fully the text names this value, from 0 to 1."""
-        return max(share_named(name, text) for name in (self.value, *self.other_names))
+        return max(
+            share_named(name, text) for name in (self.value, *self.other_names, *self.besides)
+        )
 
 
 Track = list[Held]
+
+
+def read_fact(question: str, value: str, quotes: Sequence[Quote], **bounds: Any) -> Fact:
+    """A fact that was read for one question. It is not stored, so it has no ids."""
+    topic, first = question.rstrip("?"), quotes[0].episode
+    return Fact(
+        id="",
+        space=first.space,
+        subject=topic,
+        relation="",
+        object=value,
+        subject_id="",
+        object_id="",
+        text=f"{topic}: {value}",
+        author=first.speaker,
+        episode_ids=tuple(sorted({quote.episode.id for quote in quotes})),
+        recorded_at=max(quote.episode.recorded_at for quote in quotes),
+        **bounds,
+    )
 
 
 def key_terms(name: str) -> list[str]:

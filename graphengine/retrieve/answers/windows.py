@@ -1,51 +1,66 @@
 """Choose the text that the reader gets to see, and cut it into windows that it can take in."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from graphengine.language.protocols import Embedder
-from graphengine.language.reader.marks import Turn
+from graphengine.language.reader.marks import Span, Turn
+from graphengine.model.episodes import Episode
+from graphengine.model.periods import Period
+from graphengine.retrieve.answers.sentences import condensed
 from graphengine.retrieve.answers.tracks import Quote
-from graphengine.retrieve.search import SearchOptions, find_passages
-from graphengine.retrieve.view import View
+from graphengine.retrieve.search.pool import Candidate
 
-_PASSAGES, _WINDOW_CHARS, _MOST_CHARS, _TITLE_CHARS = 14, 1100, 3200, 90
-SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b[A-Z] )(?<!\b[DMS][rst])(?<!\bMrs)[.!?]+[\"”)]*\s+|\n+"
-)
+_WINDOW_CHARS, _MOST_CHARS = 1100, 2600
+# What is kept of the best episode if it is long, and of any other.
+_BEST_CHARS, _OTHER_CHARS = 950, 800
 
 
 class Excerpt(NamedTuple):
-    """`rank` is its place in the search. A later part of a document is shown after its `title`."""
+    """Parts of an episode, shown as one turn. `rank` is its place in the search."""
 
-    quote: Quote
+    episode: Episode
+    parts: list[Span]
     rank: int
-    title: str = ""
 
     @property
     def turn(self) -> Turn:
-        episode = self.quote.episode
-        role = episode.role if episode.kind == "text" else "document"
-        return Turn(episode.speaker, role, self.title + self.quote.text)
+        role = self.episode.role if self.episode.kind == "text" else "document"
+        return Turn(self.episode.speaker, role, "".join(self._shown()))
+
+    def quote(self, span: Span) -> Quote:
+        """Where a span of the turn lies in the episode. One that crosses a cut stops there."""
+        start, end = span
+        for (first, last), shown in zip(self.parts, self._shown(), strict=True):
+            if start < len(shown):
+                return Quote(self.episode, min(first + start, last), min(first + end, last))
+            start, end = start - len(shown), end - len(shown)
+        raise ValueError("the span is outside the turn")
+
+    def _shown(self) -> list[str]:
+        text = self.episode.text
+        following = [start for start, _ in self.parts[1:]]
+        gaps = [text[end:start] for (_, end), start in zip(self.parts, following, strict=False)]
+        joints = [gap if gap.isspace() else "\n\n" if "\n" in gap else " " for gap in gaps]
+        return [text[a:b] + joint for (a, b), joint in zip(self.parts, [*joints, ""], strict=True)]
 
 
-def relevant_excerpts(
-    views: Sequence[View], query: str, embedder: Embedder, speaker: str | None
-) -> list[Excerpt]:
-    """The best passages that fit the budget, in the order said."""
-    # A late report may be said after the time that it is about, so only `known_at` filters.
-    timeless = [View(view.space, view.rules, view.now, None, view.known_at) for view in views]
-    found = find_passages(timeless, query, embedder, SearchOptions(speaker, limit=_PASSAGES))
-    excerpts, size = [], 0
-    for rank, one in enumerate(found):
-        size += one.chunk.end - one.chunk.start
-        if size > _MOST_CHARS:
+def excerpts_of(found: Sequence[Candidate], question: str, period: Period | None) -> list[Excerpt]:
+    """As much of the best passages as fits the budget, in the order said."""
+    groups: dict[tuple[str, str], list[Candidate]] = {}
+    for one in found:
+        groups.setdefault((one.episode.space, one.episode.id), []).append(one)
+    excerpts, room = [], _MOST_CHARS
+    for rank, group in enumerate(groups.values()):
+        episode, parts = group[0].episode, sorted((c.chunk.start, c.chunk.end) for c in group)
+        budget = _OTHER_CHARS if rank else _BEST_CHARS
+        if len(episode.text) > budget:
+            parts = condensed(episode, parts, question, period, budget)
+        room -= sum(end - start for start, end in parts)
+        if room < 0:
             break
-        heading = one.episode.text[:_TITLE_CHARS].partition("\n")
-        title = f"{heading[0]}\n\n" if one.chunk.start and heading[1] else ""
-        excerpts.append(Excerpt(Quote(one.episode, one.chunk.start, one.chunk.end), rank, title))
-    return sorted(excerpts, key=lambda one: (one.quote.episode.order, one.quote.start))
+        if parts:
+            excerpts.append(Excerpt(episode, parts, rank))
+    return sorted(excerpts, key=lambda one: one.episode.order)
 
 
 def windows(excerpts: list[Excerpt]) -> list[list[Excerpt]]:
@@ -59,14 +74,3 @@ def windows(excerpts: list[Excerpt]) -> list[list[Excerpt]]:
         groups[-1].append(excerpt)
         size += length
     return groups
-
-
-def sentence_around(quote: Quote) -> Quote:
-    text, start, end = quote.episode.text, max(quote.start - 400, 0), quote.end + 400
-    for match in SENTENCE_END.finditer(text, start, end):
-        if match.end() <= quote.start:
-            start = match.end()
-        elif match.start() >= quote.end - 1:
-            end = match.start() + len(match[0].rstrip())
-            break
-    return Quote(quote.episode, start, min(end, len(text)))

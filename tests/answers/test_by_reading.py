@@ -1,0 +1,114 @@
+import pytest
+
+HOME = "Where do I live?"
+
+
+def test_read_values_go_through_the_timeline_whatever_their_order(script):
+    script.tell("got the keys in [Porto|+ yesterday] yesterday", "2024-03-05")
+    script.tell("rain again here in [Ghent|=]", "2022-01-10")
+    assert script.ask(HOME) == ["Porto"]
+    assert script.ask("Where did I live in 2023?") == ["Ghent"]
+    assert script.ask("Where did I live in 2020?") == []
+    assert script.ask("When did I move to Porto?") == ["2024-03-04"]
+    assert script.ask("Where did I live before Porto?") == ["Ghent"]
+
+
+def test_an_end_leaves_nothing_in_its_place(script):
+    script.tell("my [van|=] needs tyres", "2022-01-10")
+    script.tell("[sold it|0 today] today", "2023-05-02")
+    assert script.ask("What do I drive?") == []
+    assert script.ask("Do I still have the van?") == ["no"]
+
+
+def test_a_cancelled_announcement_never_takes_effect(script):
+    script.tell("rain again here in [Ghent|=]", "2024-01-10")
+    script.tell("we move to [Porto|+ on 1 May] on 1 May", "2024-03-01")
+    script.tell("[the move is off|c]", "2024-04-01")
+    assert script.ask(HOME) == ["Ghent"]
+    assert script.ask("When did I move to Porto?") == []
+
+
+def test_values_may_coexist(script):
+    script.coexists = 1.0
+    script.tell("fed [Pip|=]", "2022-01-10")
+    script.tell("brought home [Moss|+]", "2023-01-10")
+    assert script.ask("Which pets do I have?") == ["Pip", "Moss"]
+
+
+def test_the_assistants_words_and_wishes_are_no_facts(script):
+    script.tell("rain again here in [Ghent|=]", "2022-01-10")
+    script.tell("You live in [Paris|=]", "2023-01-10", role="assistant")
+    script.tell("i wanna live in [Rome|+]", "2024-01-10")
+    assert script.ask(HOME) == ["Ghent"]
+
+
+def test_a_later_episode_that_the_extractor_missed_supersedes_the_graph(script):
+    script.memory.add("holds Ada lives_in Oslo", at="2021-01-01")
+    script.tell("Ada's boxes are unpacked in [Bergen|+]", "2023-01-01")
+    assert script.ask("Where does Ada live?") == ["Bergen"]
+    assert script.ask("Where did Ada live in 2022?") == ["Oslo"]
+    assert script.ask("Where does Ada live?", reader=False) == ["Oslo"]
+
+
+def test_the_reader_can_point_to_a_slot_that_the_question_does_not_name(script):
+    script.tell("holds Ada works_at [Norde|=]", "2021-01-01")
+    script.memory.add("starts Ada works_at Quill", at="2023-01-01")
+    answer = script.memory.ask("Who pays Ada?")
+    assert answer.values == ["Quill"]
+    assert answer.facts == script.memory.facts("Ada")
+
+
+def test_what_was_retracted_does_not_come_back_by_reading(script):
+    script.tell("holds Ada lives_in [Oslo|=]", "2021-01-01")
+    script.memory.retract(script.memory.facts()[0].id)
+    assert script.ask("Where does Ada live?") == []
+
+
+def test_a_new_version_of_a_document_ends_what_it_drops(script):
+    page = {"role": "document", "source": "rota"}
+    script.tell("Pager: [Ines|=]. Tier 2.", "2024-01-01", **page)
+    script.tell("Tier 2.", "2025-01-01", **page)
+    assert script.ask("Who has the pager?") == []
+    assert script.ask("Who had the pager in June 2024?") == ["Ines"]
+
+
+def test_reading_obeys_known_at(script):
+    first = script.tell("rain again here in [Ghent|=]", "2022-01-10")
+    script.memory.flush()
+    script.tell("got the keys in [Porto|+]", "2024-03-05")
+    assert script.ask(HOME, known_at=script.memory.episode(first).recorded_at) == ["Ghent"]
+
+
+def test_a_value_that_is_a_day_is_given_in_iso(script):
+    script.tell("the audit is due [14 March|=]", "2025-01-10")
+    assert script.ask("When is the audit due?") == ["2025-03-14"]
+
+
+@pytest.mark.parametrize(
+    ("said", "when"),
+    [
+        ("What a week. We repainted the boat shed last Friday!", ["2024-05-10"]),
+        ("Yesterday was long. We repainted the boat shed.", ["2024-05-13"]),
+        ("We just repainted the boat shed.", ["2024-05-14"]),
+        ("We repainted the boat shed.", []),
+        ("I wish we had repainted the boat shed last year.", []),
+        ("We never repainted the boat shed last year.", []),
+        ("I saw the dentist yesterday.", []),
+    ],
+)
+def test_an_event_is_dated_by_the_sentence_that_tells_of_it(script, said, when):
+    script.tell(said, "2024-05-14T10:00")
+    assert script.ask("When did I repaint the boat shed?") == when
+
+
+def test_prose_dates_a_value_by_the_story_so_far(script):
+    filler = "".join(f"Her notebook number {n} is kept in the town archive. " for n in range(30))
+    script.tell(
+        "Edda Voll\n\nVoll left school in 1921. She then joined the [Coast Survey|+]. "
+        f"{filler}In 1934 she went over to the [Harbour Board|+ In 1934].",
+        "2024-01-01",
+        role="document",
+    )
+    assert script.ask("Who employed Voll from 1922 to 1933?") == ["Coast Survey"]
+    assert script.ask("Who employed Voll in 1936?") == ["Harbour Board"]
+    assert script.ask("Who employed Voll in 1850?") == []
