@@ -13,11 +13,13 @@ import graphengine
 from benchmarks.speed import fixtures
 from benchmarks.speed.corpus import Corpus, History
 from benchmarks.speed.fixtures import Fixture
+from benchmarks.speed.repeats import Original, originals
 from benchmarks.speed.report import EMBEDDED, NEO4J
 from benchmarks.speed.timing import Clock, Side, in_turn
 from graphengine import Memory
 from graphengine.stores import open_store
 
+READ_TURNS, MANY_TURNS = 3_000, 100_000
 _SMALLEST = 20
 
 
@@ -67,10 +69,20 @@ class Bench:
     def time(self, items: list[Any], *sides: Side, block: int = 1) -> list[list[float]]:
         return in_turn(self.clock, items, *sides, block=block, warm_up=self.warm_up)
 
-    def history(self, size: int) -> tuple[History, Place]:
+    def history(self, size: int) -> History:
+        return History(self.corpus, self.scaled(size))
+
+    def turns(self, size: int) -> Fixture:
         """A space of that many turns, at this scale."""
-        history = History(self.corpus, self.scaled(size))
-        return history, self.filled(fixtures.conversation(history))
+        if size == READ_TURNS:
+            return fixtures.read_turns(self.history(size))
+        return fixtures.repeated_turns(self.history(size), self._originals)
+
+    def crowd(self, spaces: int) -> Fixture:
+        return fixtures.crowd(self.corpus, spaces, self._originals)
+
+    def _originals(self) -> list[Original]:
+        return originals(*self.file(self.turns(READ_TURNS)))[: len(self.corpus.turns)]
 
     def file(self, fixture: Fixture) -> Place:
         """The fixture in a file of its own, which later runs use again."""

@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from benchmarks.speed.bench import Bench, Place
+from benchmarks.speed.bench import MANY_TURNS, Bench, Place
 from benchmarks.speed.corpus import Row
 from benchmarks.speed.report import Figure
 from benchmarks.speed.timing import Clock, Side, in_turn
@@ -58,7 +58,7 @@ def _python(*arguments: str, prints: str = "") -> None:
 
 
 def footprint(bench: Bench) -> Iterator[Figure]:
-    history, place = bench.history(100_000)
+    history, place = bench.history(MANY_TURNS), bench.filled(bench.turns(MANY_TURNS))
     with place.open(worker=False) as memory:
         episodes = memory.status().episodes
     turns = list(history.rows(episodes, bench.samples))

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.speed import fixtures
 from benchmarks.speed.baselines import PlainHybrid, plain_hybrid
-from benchmarks.speed.bench import Bench, say
+from benchmarks.speed.bench import MANY_TURNS, READ_TURNS, Bench, say
 from benchmarks.speed.corpus import History
 from benchmarks.speed.report import Figure
 from benchmarks.speed.timing import Side, in_turn
@@ -26,8 +26,8 @@ _KEPT = (0.6, 0.1, 0.01)
 _TOP = 10
 
 
-def _hybrid(bench: Bench, history: History) -> PlainHybrid:
-    return plain_hybrid(bench.file(fixtures.conversation(history)))
+def _hybrid(bench: Bench, size: int) -> PlainHybrid:
+    return plain_hybrid(bench.file(bench.turns(size)))
 
 
 def _keeping(history: History, share: float) -> datetime:
@@ -35,8 +35,8 @@ def _keeping(history: History, share: float) -> datetime:
 
 
 def search(bench: Bench) -> Iterator[Figure]:
-    history, place = bench.history(3_000)
-    hybrid, questions = _hybrid(bench, history), bench.corpus.questions(bench.calls)
+    history, place = bench.history(READ_TURNS), bench.filled(bench.turns(READ_TURNS))
+    hybrid, questions = _hybrid(bench, READ_TURNS), bench.corpus.questions(bench.calls)
     with place.open() as memory:
         ours, theirs = bench.time(questions, Side(memory.search), Side(hybrid.search), block=_BLOCK)
     measure = f"`search` at {history.size:,} passages, against the plain hybrid"
@@ -44,8 +44,8 @@ def search(bench: Bench) -> Iterator[Figure]:
 
 
 def as_of(bench: Bench) -> Iterator[Figure]:
-    history, place = bench.history(100_000)
-    hybrid, questions = _hybrid(bench, history), bench.corpus.questions(bench.calls * len(_KEPT))
+    history, place = bench.history(MANY_TURNS), bench.filled(bench.turns(MANY_TURNS))
+    hybrid, questions = _hybrid(bench, MANY_TURNS), bench.corpus.questions(bench.calls * len(_KEPT))
     default_embedder().embed(questions[:1])
     with place.open() as memory:
         (first,) = in_turn(bench.clock, questions[:1], Side(memory.search))
@@ -64,7 +64,7 @@ def as_of(bench: Bench) -> Iterator[Figure]:
 
 
 def after_add(bench: Bench) -> Iterator[Figure]:
-    history, place = bench.history(100_000)
+    history, place = bench.history(MANY_TURNS), bench.filled(bench.turns(MANY_TURNS))
     questions = bench.corpus.questions(bench.calls)
     with place.open() as memory:
         turns = history.rows(memory.status().episodes, 2 * bench.calls)
@@ -106,8 +106,8 @@ def spaces(bench: Bench) -> Iterator[Figure]:
         return
     count = bench.scaled(1_000)
     with (
-        bench.filled(fixtures.crowd(bench.corpus, count)).open() as among,
-        bench.filled(fixtures.crowd(bench.corpus, 1), bench.spare_url).open() as alone,
+        bench.filled(bench.crowd(count)).open() as among,
+        bench.filled(bench.crowd(1), bench.spare_url).open() as alone,
     ):
         questions = bench.corpus.questions(bench.calls)
         for question in questions * 3 if bench.url else ():
@@ -118,7 +118,7 @@ def spaces(bench: Bench) -> Iterator[Figure]:
 
 
 def ask(bench: Bench) -> Iterator[Figure]:
-    history, place = bench.history(3_000)
+    history, place = bench.history(READ_TURNS), bench.filled(bench.turns(READ_TURNS))
     with place.open() as memory:
         reading, plain = bench.time(
             bench.corpus.questions(bench.warm_up + max(bench.samples // 2, 1)),
@@ -130,8 +130,8 @@ def ask(bench: Bench) -> Iterator[Figure]:
 
 
 def recall(bench: Bench) -> Iterator[Figure]:
-    history, place = bench.history(100_000)
-    hybrid = _hybrid(bench, history)
+    history, place = bench.history(MANY_TURNS), bench.filled(bench.turns(MANY_TURNS))
+    hybrid = _hybrid(bench, MANY_TURNS)
     vectors = unit_vectors(default_embedder(), bench.corpus.questions(max(bench.samples // 2, 1)))
     with closing(open_store(place.db)) as store:
         for share in (1.0, *_KEPT):

@@ -6,8 +6,8 @@ from functools import partial
 
 from benchmarks.speed import fixtures
 from benchmarks.speed.baselines import SENTENCE_TRANSFORMER, bare_commit
-from benchmarks.speed.bench import Bench
-from benchmarks.speed.corpus import History, Row
+from benchmarks.speed.bench import MANY_TURNS, Bench
+from benchmarks.speed.corpus import Row
 from benchmarks.speed.report import Figure
 from benchmarks.speed.timing import Side, in_turn
 from graphengine import Memory
@@ -52,8 +52,8 @@ def add(bench: Bench) -> Iterator[Figure]:
 
 
 def episode(bench: Bench) -> Iterator[Figure]:
-    history, large_place = bench.history(100_000)
-    short = History(bench.corpus, bench.scaled(1_000))
+    history, large_place = bench.history(MANY_TURNS), bench.filled(bench.turns(MANY_TURNS))
+    short = bench.history(1_000)
 
     def add_and_read(memory: Memory, turn: Row) -> None:
         memory.add(**turn)
@@ -61,7 +61,7 @@ def episode(bench: Bench) -> Iterator[Figure]:
 
     with (
         large_place.open() as large,
-        bench.scratch(fixtures.conversation(short)) as small_place,
+        bench.scratch(bench.turns(1_000)) as small_place,
         small_place.open() as small,
     ):
         turns = list(history.rows(large.status().episodes, bench.calls))
