@@ -104,7 +104,14 @@ _LAZY = {
 }
 
 
-def __getattr__(name: str) -> object:
-    if name not in _LAZY:
-        raise AttributeError(f"module 'graphengine' has no attribute {name!r}")
-    return getattr(import_module(f"graphengine.{_LAZY[name]}"), name)
+def __dir__() -> list[str]:
+    return __all__
+
+
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'graphengine' has no attribute {name!r}")
+        return getattr(import_module(f"graphengine.{_LAZY[name]}"), name)

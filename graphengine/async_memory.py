@@ -4,10 +4,13 @@ import asyncio
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial, wraps
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from datetime import tzinfo
+from functools import cache, wraps
+from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
 
-from graphengine.memory import Memory
+from graphengine.language.protocols import Embedder, Extractor
+from graphengine.memory import Location, Memory
+from graphengine.session import Relations
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -25,25 +28,39 @@ def _awaited(
     return call  # type: ignore[return-value]
 
 
-def _opened_later(
-    constructor: Callable[_P, Memory],
-) -> Callable[Concatenate["AsyncMemory", _P], None]:
-    @wraps(Memory.__init__)
-    def init(self: "AsyncMemory", /, *args: _P.args, **kwargs: _P.kwargs) -> None:
-        self._open = cache(partial(constructor, *args, **kwargs))
-        self._opening = threading.Lock()
-        self._space = str(kwargs.get("space", "default"))
-
-    return init
-
-
 class AsyncMemory:
     """Takes `Memory`'s arguments. The database is opened on entry, or by the first call."""
 
-    _open: Callable[[], Memory]
-    _opening: threading.Lock
-    _space: str
-    __init__ = _opened_later(Memory)
+    def __init__(
+        self,
+        db: Location = "graphengine.db",
+        *,
+        space: str = "default",
+        timezone: str | tzinfo | None = None,
+        relations: Relations = (),
+        extractor: Extractor | None = None,
+        embedder: Embedder | str | None = None,
+        worker: bool | Literal["all"] = True,
+        username: str | None = None,
+        password: str | None = None,
+        database: str | None = None,
+    ) -> None:
+        self._space = space
+        self._opening = threading.Lock()
+        self._open: Callable[[], Memory] = cache(
+            lambda: Memory(
+                db,
+                space=space,
+                timezone=timezone,
+                relations=relations,
+                extractor=extractor,
+                embedder=embedder,
+                worker=worker,
+                username=username,
+                password=password,
+                database=database,
+            )
+        )
 
     async def _run(self, work: Callable[[Memory], _T]) -> _T:
         def run() -> _T:

@@ -1,14 +1,14 @@
 """The public facade. It has no logic of its own; docs/api.md describes the arguments."""
 
 import os
-import uuid
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy as shallow_copy
-from datetime import timedelta
+from datetime import timedelta, tzinfo
 from typing import IO, TYPE_CHECKING, Any, Literal, Self
 
 from graphengine.ingest import editing, retention
-from graphengine.ingest.inputs import NewEpisode, NewFact, When, checked_text
+from graphengine.ingest.inputs import WAIT, NewEpisode, NewFact, When, checked_text
+from graphengine.ingest.intake import Intake
 from graphengine.ingest.retention import Erasure
 from graphengine.language.protocols import Embedder, Extractor
 from graphengine.model.episodes import Episode, Role
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 Location = str | os.PathLike[str]
 Metadata = Mapping[str, Any]
-WAIT = 60.0
 
 
 class Memory:
@@ -42,7 +41,7 @@ class Memory:
         db: Location = "graphengine.db",
         *,
         space: str = "default",
-        timezone: str | None = None,
+        timezone: str | tzinfo | None = None,
         relations: Relations = (),
         extractor: Extractor | None = None,
         embedder: Embedder | str | None = None,
@@ -76,7 +75,7 @@ class Memory:
         self.close()
 
     def close(self) -> None:
-        """Finish the current batch and leave the rest queued. An `in_space` handle closes nothing."""
+        """Finish the current batch and leave the rest queued. `in_space` handles close nothing."""
         if self._owns_session:
             self._session.close()
 
@@ -90,9 +89,13 @@ class Memory:
         handle._space, handle._owns_session = self._session.intake(name).name, False
         return handle
 
-    def spaces(self) -> list[str]:
-        """The names of all the spaces in the database."""
-        return self._session.intake(self._space).store.spaces()
+    def spaces(self, *, limit: int | None = None, offset: int = 0) -> list[str]:
+        """The names of the database's spaces, sorted."""
+        return self._intake.store.spaces()[Page.of(limit, offset).cut]
+
+    @property
+    def _intake(self) -> Intake:
+        return self._session.intake(self._space)
 
     # Writing
 
@@ -113,7 +116,7 @@ class Memory:
         """Store the text durably and return its episode's id. It is read in the background."""
         row = {"text": text, "at": at, "speaker": speaker, "speaker_id": speaker_id, "role": role}
         rest = {"thread": thread, "seq": seq, "id": id, "metadata": metadata, "source": source}
-        return self._session.intake(self._space).add(NewEpisode, [row | rest])[0]
+        return self._intake.add(NewEpisode, [row | rest])[0]
 
     def add_fact(
         self,
@@ -130,27 +133,18 @@ class Memory:
         object_key: str | None = None,
     ) -> str:
         """Store a structured fact, with no extraction, and return its episode's id."""
-        row = (
-            subject,
-            relation,
-            object,
-            valid_at,
-            invalid_at,
-            at,
-            id,
-            metadata,
-            subject_key,
-            object_key,
-        )
-        return self._session.intake(self._space).add(NewFact, [row])[0]
+        row = {"subject": subject, "relation": relation, "object": object, "id": id}
+        times = {"valid_at": valid_at, "invalid_at": invalid_at, "at": at}
+        rest = {"metadata": metadata, "subject_key": subject_key, "object_key": object_key}
+        return self._intake.add(NewFact, [row | times | rest])[0]
 
     def add_many(self, episodes: Iterable[Metadata | str]) -> list[str]:
         """`add` for many: each is a text, or a mapping of `add`'s arguments. All go in, or none."""
-        return self._session.intake(self._space).add(NewEpisode, episodes)
+        return self._intake.add(NewEpisode, episodes)
 
     def add_facts(self, rows: Iterable[Metadata | Sequence[Any]]) -> list[str]:
-        """`add_fact` for many: each is a mapping or a tuple of its arguments. All go in, or none."""
-        return self._session.intake(self._space).add(NewFact, rows)
+        """`add_fact` for many: each a mapping or a tuple of its arguments. All go in, or none."""
+        return self._intake.add(NewFact, rows)
 
     def add_messages(
         self,
@@ -164,7 +158,7 @@ class Memory:
         from graphengine.importers.messages import add_episodes, episodes_from
 
         rows = episodes_from(messages, thread=thread, speaker=speaker, at=at)
-        return add_episodes(self._session.intake(self._space), rows)
+        return add_episodes(self._intake, rows)
 
     def import_from(
         self,
@@ -181,7 +175,7 @@ class Memory:
         from graphengine.importers.run import import_from
 
         return import_from(
-            self._session.intake(self._space),
+            self._intake,
             source,
             format=format,
             dry_run=dry_run,
@@ -193,28 +187,24 @@ class Memory:
 
     def retract(self, fact_id: str) -> str:
         """Record that a fact was never true. Returns the id of the retraction's episode."""
-        return self._edit(editing.retract, checked_text(fact_id, "fact's id"))
+        self._intake.catch_up(WAIT, graph_only=True)
+        return self._intake.edit(editing.retract, checked_text(fact_id, "fact's id"))
 
     def merge(self, entity: str, into: str) -> str:
         """Make two entities one, under the name of `into`. Returns the merge's episode id."""
         view = self._session.view(self._space, WAIT)
-        return self._edit(editing.merge, view.known_entity_id(entity), view.known_entity_id(into))
+        return self._intake.edit(editing.merge, *map(view.known_entity_id, (entity, into)))
 
     def unmerge(self, name: str) -> str:
         """Part a name from the entity that it was merged into, by `merge` or by the engine."""
-        return self._edit(editing.unmerge, checked_text(name, "name"))
-
-    def _edit(self, edit: Callable[..., str], *arguments: str) -> str:
-        intake, episode_id = self._session.intake(self._space), uuid.uuid4().hex
-        intake.catch_up(WAIT, graph_only=True)
-        return intake.store.write(self._space, lambda space: edit(space, episode_id, *arguments))
+        self._intake.catch_up(WAIT, graph_only=True)
+        return self._intake.edit(editing.unmerge, checked_text(name, "name"))
 
     # Erasing
 
     def forget(self, episode_id: str, *, dry_run: bool = False) -> Erasure:
         """Erase an episode and all that relied on it, at every system time."""
-        intake = self._session.intake(self._space)
-        return retention.forget(intake, checked_text(episode_id, "episode's id"), dry_run)
+        return retention.forget(self._intake, checked_text(episode_id, "episode's id"), dry_run)
 
     def erase(
         self,
@@ -226,11 +216,11 @@ class Memory:
         dry_run: bool = False,
     ) -> Erasure:
         """Forget the episodes that meet every condition, or with `text_only` keep their facts."""
-        view = self._session.view(self._space, WAIT)
+        view = self._session.view(self._space, WAIT if dry_run or entity is not None else 0)
         return retention.erase(
-            self._session.intake(self._space),
+            self._intake,
             thread=thread,
-            entity=None if entity is None else (entity, view.entity_id(entity)),
+            entity=None if entity is None else view.someone(entity),
             said_before=cut_off(view, older_than),
             text_only=text_only,
             dry_run=dry_run,
@@ -238,32 +228,30 @@ class Memory:
 
     def erase_space(self, *, dry_run: bool = False) -> Erasure:
         """Erase this space and all that it holds."""
-        return retention.erase_space(self._session.intake(self._space), dry_run)
+        return retention.erase_space(self._intake, dry_run)
 
     # The queue
 
     def flush(self, timeout: float | None = None) -> None:
         """Wait until all that the space has queued has been read, or has failed."""
         seconds = None if timeout is None else checked_seconds(timeout, "timeout")
-        self._session.intake(self._space).flush(seconds)
+        self._intake.flush(seconds)
 
     def status(self) -> Status:
         """The space's size, and its pending and failed episodes. It does not wait."""
-        return listing.status(self._session.view(self._space, 0), self._session.worker.usage)
+        return listing.status(self._session.view(self._space, 0), self._session.stages.usage)
 
     def retry(self, episode_id: str | None = None) -> int:
         """Queue one failed episode again, or all of them. Returns how many."""
-        return self._session.intake(self._space).requeue(lambda s: editing.retry(s, episode_id))
+        return self._intake.requeue(lambda space: editing.retry(space, episode_id))
 
     def reprocess(self) -> int:
         """Queue every episode for this memory's extractor and embedder. Returns how many."""
-        name = self._session.worker.embedder.name
-        return self._session.intake(self._space).requeue(lambda s: editing.reprocess(s, name))
+        return self._intake.reprocess()
 
     def work(self, *, until_idle: bool = False) -> None:
         """Serve every space's queue, until another thread calls `close` or none has work left."""
-        self._session.intake(self._space)
-        self._session.worker.work(until_idle)
+        self._session.work(until_idle)
 
     # Listing
 
@@ -312,15 +300,18 @@ class Memory:
         newest_first: bool = False,
         limit: int | None = None,
         offset: int = 0,
+        wait: float = WAIT,
     ) -> Rows[Episode]:
-        """Episodes in the order in which they were said."""
+        """Episodes in the order in which they were said. `add` stores them, so it never waits."""
+        checked_seconds(wait, "wait")
         view = self._session.view(self._space, 0, known_at=known_at)
         fields = {"thread": thread, "speaker": speaker, "role": role, "source": source}
         said = between(view, since, until)
         return listing.episodes(view, fields, said, Page.of(limit, offset), newest_first)
 
-    def episode(self, id: str) -> Episode:
-        """One episode, by its id."""
+    def episode(self, id: str, *, wait: float = WAIT) -> Episode:
+        """One episode, by its id. Like `episodes`, it never waits."""
+        checked_seconds(wait, "wait")
         return listing.episode(self._session.view(self._space, 0), checked_text(id, "episode's id"))
 
     def entities(
@@ -427,7 +418,7 @@ class Memory:
         """Facts and passages, best first, from this space and any other `spaces`."""
         options = SearchOptions(speaker, limit, where, rerank, diversity, recency, legs)
         views = self._session.query_views(query, self._space, spaces, wait, as_of, known_at, now)
-        return search(views, query, self._session.worker.embedder, options)
+        return search(views, query, self._session.stages.embedder, options)
 
     def ask(
         self,
@@ -443,7 +434,7 @@ class Memory:
     ) -> Answer:
         """Short values with their sources, or none. With `reader=False`, from the graph alone."""
         views = self._session.query_views(question, self._space, spaces, wait, as_of, known_at, now)
-        return ask(views, question, self._session.worker.embedder, speaker, reader)
+        return ask(views, question, self._session.stages.embedder, speaker, reader)
 
     def context(
         self,
@@ -467,7 +458,7 @@ class Memory:
             speaker, where=where, rerank=rerank, diversity=diversity, recency=recency
         )
         views = self._session.query_views(query, self._space, spaces, wait, as_of, known_at, now)
-        embedder = self._session.worker.embedder
+        embedder = self._session.stages.embedder
         return context(
             views, query, embedder, options, max_tokens=max_tokens, count_tokens=count_tokens
         )

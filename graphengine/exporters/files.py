@@ -13,7 +13,6 @@ from graphengine.errors import InputError
 from graphengine.exporters.archive import write_archive
 from graphengine.exporters.graph import write_csv, write_graphml
 from graphengine.exporters.person import write_person
-from graphengine.model.facts import Entity
 from graphengine.retrieve.view import View
 
 Target = str | os.PathLike[str] | IO[str]
@@ -40,7 +39,7 @@ def export(
             "A JSON Lines export holds every moment. Leave out as_of and known_at, "
             "or export CSV or GraphML."
         )
-    entity = None if about is None else _entity(view, about)
+    entity = None if about is None else view.someone(about)
     with opened(target, marked=kind == "csv") as out:
         if kind != "archive":
             write = write_csv if kind == "csv" else write_graphml
@@ -58,16 +57,6 @@ def format_of(name: str | None, target: Target) -> str:
             "or give the format: archive, csv or graphml."
         )
     return _FORMATS[chosen]
-
-
-def _entity(view: View, about: str) -> Entity:
-    """Someone who has only spoken, or only been named, is no entity yet but has data here."""
-    if not about.strip():
-        raise InputError("'about' is empty. Give a name, an entity id or a speaker id.")
-    if found := view.entities(filter(None, [view.entity_id(about)])):
-        return found[0]
-    person = view.users(about)[0]
-    return Entity(id=person.id, space=view.space.name, name=person.name, key=person.key)
 
 
 @contextmanager

@@ -7,18 +7,7 @@ from graphengine.errors import StoreUnavailableError
 from graphengine.model.base import Versioned
 from graphengine.model.claims import Claim
 from graphengine.model.episodes import Chunk, Episode, Job, Tombstone, Vector
-from graphengine.stores.protocol import ROW_TYPES, EpisodeFilter, Row, SpaceReader
-
-_PAGE = 500
-
-
-def dump_all(space: SpaceReader, kind: type[Row]) -> Iterator[Row]:
-    cursor = None
-    while True:
-        rows, cursor = space.dump(kind, cursor, _PAGE)
-        yield from rows
-        if cursor is None:
-            return
+from graphengine.stores.protocol import ROW_TYPES, EpisodeFilter, Row, SpaceReader, dump_all
 
 
 class Snapshot:
@@ -33,7 +22,7 @@ class Snapshot:
         if (cut := self.last_time) is None:
             return
         # Jobs have no versions, so they are read first: one that ends later is only run again.
-        jobs = {job.episode_id: job for job in dump_all(self._space, Job) if isinstance(job, Job)}
+        jobs = {job.episode_id: job for job in dump_all(self._space, Job)}
         episodes: set[str] = set()
         chunked: set[str] = set()
         for kind in (kind for kind in ROW_TYPES if kind is not Job):

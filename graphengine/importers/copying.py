@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from graphengine.errors import ConflictError, InputError, NotFoundError
 from graphengine.exporters.archive import encode
-from graphengine.exporters.snapshot import Snapshot, dump_all
+from graphengine.exporters.snapshot import Snapshot
 from graphengine.importers.entries import Progress
 from graphengine.model.episodes import Chunk, Episode, Job, Vector
 from graphengine.model.facts import Settings
-from graphengine.stores.protocol import ROW_TYPES, Row, SpaceReader, SpaceWriter, Store
+from graphengine.stores.protocol import ROW_TYPES, Row, SpaceReader, SpaceWriter, Store, dump_all
 
 _BATCH_ROWS, _BATCH_CHARS = 1_000, 8_000_000
 # A space gains these by being opened or by working its queue, so they are nobody's own writes.

@@ -4,24 +4,45 @@ from graphengine.errors import InputError, NotFoundError
 from graphengine.ingest.recording import record_claims
 from graphengine.ingest.settings import change_rules, rules_in
 from graphengine.language.relations import builtin_relations
-from graphengine.model.claims import DISTINCT_FROM, SAME_AS, Claim, Mention, Statement
+from graphengine.model.claims import (
+    BY_MERGE,
+    BY_RETRACT,
+    DISTINCT_FROM,
+    SAME_AS,
+    Claim,
+    Mention,
+    Statement,
+)
 from graphengine.model.episodes import Episode, EpisodeKind, Job
-from graphengine.model.facts import Link
-from graphengine.model.names import caller_key, name_key
-from graphengine.stores.protocol import ClaimFilter, EpisodeFilter, FactFilter, SpaceWriter
-
-# The `extractor` of the claims that `merge` and `unmerge` make.
-BY_MERGE = "merge"
+from graphengine.model.linking import main_mention
+from graphengine.model.names import caller_key, edge_of, name_key
+from graphengine.stores.protocol import (
+    ClaimFilter,
+    EpisodeFilter,
+    FactFilter,
+    SpaceWriter,
+    dump_all,
+)
 
 
 def retract(space: SpaceWriter, episode_id: str, fact_id: str) -> str:
-    """Strike what each of the fact's episodes said, so that a later statement can assert it again."""
+    """Strike what the fact's episodes said, so that a later statement can assert it again."""
     evidence = space.evidence(fact_ids=[fact_id])
     if not space.facts(FactFilter(ids=[fact_id])):
         if earlier := [row.episode_id for row in evidence if row.role == "retracts"]:
             return earlier[0]
         raise NotFoundError(f"There is no current fact {fact_id!r}. `timeline` lists their ids.")
     roles = {(row.claim_id, row.role) for row in evidence}
+    said = space.claims(ClaimFilter(episode_ids={row.episode_id for row in evidence}))
+    struck = {
+        claim.id: claim
+        for claim in said
+        if (claim.id, "supports") in roles
+        or ((claim.id, "ends") in roles and claim.kind == "ends" and len(claim.mentions) == 2)
+    }
+    # An episode outlasts its claims through `reprocess`, so it is the target, unless it tells of
+    # another interval of the same edge too, as a CV may.
+    spared = {(one.episode_id, edge_of(one)) for one in said if one.id not in struck}
     # The text names nothing, so that forgetting the fact's source leaves no trace here.
     episode = _record(space, episode_id, "retract", f"Retracted fact {fact_id}.")
     claims = [
@@ -31,25 +52,21 @@ def retract(space: SpaceWriter, episode_id: str, fact_id: str) -> str:
                 relation=claim.relation,
                 object=claim.object,
                 kind="retracts",
-                relies_on=(claim.episode_id,),
+                relies_on=(claim.episode_id, *claim.relies_on),
             ),
             episode,
-            "retract",
+            BY_RETRACT,
             space.time,
-            target=claim.episode_id,
+            target=claim.id if (claim.episode_id, edge_of(claim)) in spared else claim.episode_id,
         )
-        for claim in space.claims(ClaimFilter(ids={row.claim_id for row in evidence}))
-        if (claim.id, "supports") in roles or (claim.kind == "ends" and len(claim.mentions) == 2)
+        for claim in struck.values()
     ]
     record_claims(space, rules_in(space).ontology, claims)
     return episode_id
 
 
 def merge(space: SpaceWriter, episode_id: str, entity_id: str, into_id: str) -> str:
-    links = space.links(entity_ids=[entity_id, into_id])
-    alias, main = (
-        _main_mention([k for k in links if k.entity_id == i]) for i in (entity_id, into_id)
-    )
+    alias, main = (main_mention(space.links(entity_ids=[one])) for one in (entity_id, into_id))
     if alias and main and entity_id != into_id:
         _link(space, episode_id, "merge", SAME_AS, [(alias, main)])
     elif not space.episodes(EpisodeFilter(ids=[episode_id])):
@@ -77,11 +94,6 @@ def unmerge(space: SpaceWriter, episode_id: str, name: str) -> str:
         )
     _link(space, episode_id, "unmerge", DISTINCT_FROM, pairs)
     return episode_id
-
-
-def _main_mention(links: list[Link]) -> Mention | None:
-    named = [link.mention for link in links if link.mention.name == link.entity_name]
-    return min(named, key=lambda mention: (mention.key is None, mention.id), default=None)
 
 
 def _link(
@@ -127,17 +139,11 @@ def reprocess(space: SpaceWriter, embedder: str) -> int:
     rules = rules_in(space)
     if rules.embedder not in (None, embedder):
         space.delete_vectors()
-    kept = rules.embedder if rules.embedder == embedder else None
-    change_rules(space, rules, rules.but(builtin=builtin_relations(), embedder=kept))
-    count, cursor = 0, None
-    while True:
-        page, cursor = space.dump(Episode, cursor, 1000)
-        jobs = [
-            Job(episode_id=one.id, again=True)
-            for one in page
-            if isinstance(one, Episode) and one.text and one.kind in ("text", "fact")
-        ]
-        space.insert(jobs)
-        count += len(jobs)
-        if cursor is None:
-            return count
+    change_rules(space, rules, rules.but(builtin=builtin_relations(), embedder=embedder))
+    jobs = [
+        Job(episode_id=one.id, again=True)
+        for one in dump_all(space, Episode)
+        if one.text and one.kind in ("text", "fact")
+    ]
+    space.insert(jobs)
+    return len(jobs)

@@ -6,13 +6,12 @@ from datetime import datetime
 from typing import TypeVar
 
 from graphengine.ingest.batch import TEXTS, requeue
-from graphengine.ingest.editing import BY_MERGE
 from graphengine.ingest.links import family_of
 from graphengine.ingest.replay import replay_facts, replay_links
 from graphengine.ingest.versions import adjacent_versions
 from graphengine.language.protocols import CONTEXT_EPISODES
 from graphengine.model.base import digest
-from graphengine.model.claims import Claim
+from graphengine.model.claims import BY_MERGE, Claim
 from graphengine.model.episodes import Episode, Tombstone
 from graphengine.model.facts import Evidence, Fact, Link
 from graphengine.model.ontology import Ontology

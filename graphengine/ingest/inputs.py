@@ -2,17 +2,21 @@
 
 import json
 from collections.abc import Mapping
-from datetime import date, datetime
+from datetime import date, datetime, tzinfo
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, Strict, ValidationError
 
 from graphengine.errors import InputError, LimitError
+from graphengine.language.times import parse_time
 from graphengine.model.base import Record
 from graphengine.model.episodes import MAX_EPISODE_BYTES, Role
+from graphengine.model.periods import Period
 
 When = datetime | date | str
 MAX_NAME_CHARS = 2_000
+# The seconds that a call waits, by default, for what was added before it to be read.
+WAIT = 60.0
 _Input = TypeVar("_Input", bound=Record)
 
 
@@ -28,6 +32,12 @@ def checked_text(text: object, what: str) -> str:
             "Unicode. Decode it with the right encoding."
         ) from None
     return text
+
+
+def period_of(value: When, now: datetime, zone: tzinfo) -> Period:
+    """A phrase counts from `now`, in its offset. A naive time or a bare date is in `zone`."""
+    is_phrase = isinstance(value, str) and not value.strip()[:4].isdigit()
+    return parse_time(value, now=now if is_phrase else now.replace(tzinfo=zone))
 
 
 def _not_blank(text: str) -> str:
@@ -121,6 +131,6 @@ def check_size(text: str) -> None:
         or len(checked_text(text, "text").encode()) > MAX_EPISODE_BYTES
     ):
         raise LimitError(
-            f"The text is over the limit of 1 MB ({MAX_EPISODE_BYTES:,} bytes of UTF-8) an episode. "
+            f"The text is over the limit of 1 MB ({MAX_EPISODE_BYTES:,} bytes of UTF-8). "
             "Split it into several episodes."
         )

@@ -1,21 +1,30 @@
 """The way into one space: check rows, store them durably, and queue them for the worker."""
 
 import threading
+import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple, cast
 
 from graphengine.errors import ConflictError, InputError
+from graphengine.ingest import editing
 from graphengine.ingest.inputs import NewEpisode, NewFact, checked_text, parse_input
 from graphengine.ingest.preparing import Prepared, prepare_episode, prepare_fact
 from graphengine.ingest.recording import record_claims
-from graphengine.ingest.settings import change_rules, check_embedder, read_rules, rules_in
+from graphengine.ingest.settings import (
+    change_rules,
+    check_embedder,
+    default_rules,
+    read_rules,
+    rules_in,
+)
 from graphengine.ingest.worker import Worker
 from graphengine.language.passages import split_passages
 from graphengine.language.terms import terms
 from graphengine.model.base import digest, is_digest
-from graphengine.model.claims import Claim
+from graphengine.model.claims import BY_ADD_FACT, Claim
 from graphengine.model.episodes import Chunk, Episode, Job
+from graphengine.model.linking import main_mention
 from graphengine.model.ontology import Relation
 from graphengine.model.rules import Rules
 from graphengine.stores.protocol import EpisodeFilter, Row, SpaceReader, SpaceWriter, Store
@@ -57,15 +66,17 @@ class Intake:
         self._known_rules: Rules | None = None
         self._is_settled = False
         self._lock = threading.Lock()
-        # The system times of the last writes that still need extracting, and embedding.
-        self._unread: dict[bool, datetime] = {}
+        # The system time of the last write here that has yet to reach each.
+        self._awaited: dict[Literal["graph", "vectors"], datetime] = {}
 
     def in_space(self, name: str) -> "Intake":
         return self._intakes[name]
 
     def rules(self) -> Rules:
         stored = read_rules(self.reader)
-        self._known_rules = stored if self._is_settled else self._intakes.preferred(stored)
+        # A space that was erased has the default rules again.
+        is_settled = self._is_settled and stored is not default_rules()
+        self._known_rules = stored if is_settled else self._intakes.preferred(stored)
         return self._known_rules
 
     def settle(self, space: SpaceWriter) -> Rules:
@@ -86,6 +97,8 @@ class Intake:
 
     def add(self, kind: type[NewEpisode] | type[NewFact], rows: Iterable[object]) -> list[str]:
         """Check every row, then store them all. Gives their ids."""
+        if hasattr(rows, "columns"):  # It would give its column names as rows.
+            raise InputError("Expected a list of rows. Give a data frame to `import_from`.")
         if isinstance(rows, str | Mapping) or not isinstance(rows, Iterable):
             raise InputError(f"Expected a list of rows, not a {type(rows).__name__}.")
         rows = list(rows)
@@ -118,8 +131,8 @@ class Intake:
                     "change: use a new id, or `source=` for a new version of a document."
                 )
             rules = self.settle(space)
-            if self._intakes.worker.is_on:
-                check_embedder(rules, self._intakes.worker.embedder.name, self.name)
+            if self.has_worker:
+                check_embedder(rules, self._intakes.worker.stages.embedder.name, self.name)
             new = [
                 row for row, one in zip(prepared, outcomes, strict=True) if one.status == "added"
             ]
@@ -142,31 +155,47 @@ class Intake:
         self.note_queued(time)
         return count
 
-    def flush(self, seconds: float | None) -> None:
-        if time := self.reader.last_time():
+    def reprocess(self) -> int:
+        embedder = self._intakes.worker.stages.embedder
+        if self.rules().embedder not in (None, embedder.name):
+            # The old vectors go only once the new embedder is known to work.
+            self._intakes.worker.stages.load(embedder)
+        return self.requeue(lambda space: editing.reprocess(space, embedder.name))
+
+    def edit(self, edit: Callable[..., str], *arguments: str) -> str:
+        """Run one of the writes in `editing` that makes an episode, and give that one's id."""
+        episode_id = uuid.uuid4().hex
+        return self.store.write(self.name, lambda space: edit(space, episode_id, *arguments))
+
+    @property
+    def has_worker(self) -> bool:
+        return self._intakes.worker.is_on
+
+    def flush(self, seconds: float | None, recorded_by: datetime | None = None) -> None:
+        if time := recorded_by or self.reader.last_time():
             self._intakes.worker.wait(self.reader, time, seconds)
 
     def note_queued(self, time: datetime, *, needs_reading: bool = True) -> None:
         with self._lock:
-            for graph_only in {needs_reading, False}:
-                self._unread[graph_only] = max(time, self._unread.get(graph_only, time))
+            self._awaited["vectors"] = max(time, self._awaited.get("vectors", time))
+            if needs_reading:
+                self._awaited["graph"] = max(time, self._awaited.get("graph", time))
         self._intakes.worker.wake()
 
     def catch_up(self, seconds: float, *, graph_only: bool = False) -> None:
         """Wait for what was added here. Structured facts are in the graph already."""
-        time = self._unread.get(graph_only)
+        time = self._awaited.get("graph" if graph_only else "vectors")
         if time is None or seconds <= 0:
             return
         self._intakes.worker.wait(self.reader, time, seconds)
         with self._lock:
-            self._unread = {kind: last for kind, last in self._unread.items() if last > time}
+            self._awaited = {kind: last for kind, last in self._awaited.items() if last > time}
 
     def _with_ids_resolved(self, row: NewFact) -> NewFact:
         for side in ("subject", "object"):
             name = getattr(row, side)
-            if is_digest(name) and (links := self.reader.links(entity_ids=[name])):
-                key = next((link.mention.key for link in links if link.mention.key), None)
-                row = row.model_copy(update={side: links[0].entity_name, f"{side}_key": key})
+            if is_digest(name) and (main := main_mention(self.reader.links(entity_ids=[name]))):
+                row = row.model_copy(update={side: main.name, f"{side}_key": main.key})
         return row
 
 
@@ -206,7 +235,7 @@ def _insert(space: SpaceWriter, new: list[Prepared], rules: Rules) -> None:
         seqs[thread] = max(episode.seq, seqs.get(thread, episode.seq))
         rows += [episode, *_chunks(episode), Job(episode_id=row.id)]
         if row.statement:
-            claims.append(Claim.of(row.statement, episode, "add_fact", space.time))
+            claims.append(Claim.of(row.statement, episode, BY_ADD_FACT, space.time))
     space.insert(rows)
     record_claims(space, rules.ontology, claims)
 

@@ -2,18 +2,20 @@
 
 import json
 import uuid
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from graphengine.errors import InputError
-from graphengine.ingest.inputs import NewEpisode, NewFact, When, check_size
-from graphengine.language.times import parse_time
+from graphengine.ingest.inputs import NewEpisode, NewFact, When, check_size, period_of
 from graphengine.model.base import digest
 from graphengine.model.claims import ClaimKind, Mention, Statement
 from graphengine.model.episodes import Episode
 from graphengine.model.ontology import Ontology
 from graphengine.model.periods import Period, iso_at_precision
 from graphengine.model.slots import sentence
+
+# How databases say "no end".
+_FOR_EVER = "9999-12-31"
 
 
 class Prepared(NamedTuple):
@@ -24,10 +26,11 @@ class Prepared(NamedTuple):
     now: datetime
     statement: Statement | None = None
     has_fresh_id: bool = False
+    has_hashed_id: bool = False
 
     def is_same_as(self, stored: Episode) -> bool:
         """An omitted `at` or `seq` is not compared, nor is text that retention has erased."""
-        return all(
+        return self.has_hashed_id or all(
             getattr(stored, name) == value or (name == "text" and not stored.text)
             for name, value in self.fields.items()
         )
@@ -61,16 +64,11 @@ def prepare_fact(row: NewFact, now: datetime, ontology: Ontology) -> Prepared:
     if row.at is not None:
         fields["at"] = _unit(row.at, now, "at").start
     said = fields.get("at", now)
-    start, end = (
-        None if value is None else _unit(value, now, what, said)
-        for value, what in ((row.valid_at, "valid_at"), (row.invalid_at, "invalid_at"))
-    )
-    dates = " ".join(
-        f"{word} {iso_at_precision(unit.start, unit.precision)}"
-        for word, unit in ((("in", start),) if start == end else (("from", start), ("until", end)))
-        if unit and unit.start
-    )
-    fields["text"] = sentence(subject, relation, object_) + (f" ({dates})" if dates else "")
+    start = None if row.valid_at is None else _unit(row.valid_at, now, "valid_at", said)
+    end = None
+    if row.invalid_at is not None and not str(row.invalid_at).startswith(_FOR_EVER):
+        end = _unit(row.invalid_at, now, "invalid_at", said)
+    fields["text"] = sentence(subject, relation, object_) + _dates(start, end)
     kind, end = _kind_and_end(start, end)
     if start and end and end.bounds[1] <= start.bounds[0]:
         raise InputError(
@@ -86,25 +84,36 @@ def prepare_fact(row: NewFact, now: datetime, ontology: Ontology) -> Prepared:
         end=end,
         span=(0, len(fields["text"])),
     )
-    arguments = (subject, subject_key, name, object_, object_key, dates, fields.get("at"))
+    units = [unit and (*unit.bounds, unit.precision) for unit in (start, end)]
+    arguments = (subject, subject_key, name, object_, object_key, *units, fields.get("at"))
     fact_id = row.id or digest(*arguments, json.dumps(fields["metadata"], sort_keys=True))
-    return Prepared(fact_id, fields, now, statement)
+    return Prepared(fact_id, fields, now, statement, has_hashed_id=row.id is None)
+
+
+def _dates(start: Period | None, end: Period | None) -> str:
+    worded = {"in": start} if start == end else {"from": start, "until": end}
+    parts = [
+        f"{word} {iso_at_precision(unit.start, unit.precision)}"
+        for word, unit in worded.items()
+        if unit and unit.start
+    ]
+    return f" ({' '.join(parts)})" if parts else ""
 
 
 def _kind_and_end(start: Period | None, end: Period | None) -> tuple[ClaimKind, Period | None]:
     if end is None:
         return "starts" if start else "holds", None
-    if start == end:
-        return "happened", end
-    if end.precision in ("instant", "day"):
+    is_exclusive = end.precision in ("instant", "day")
+    if start == end or (start and is_exclusive and start.start == end.start):
+        return "happened", start
+    if is_exclusive:
         end = end.model_copy(update={"end": end.start})
     return "during" if start else "holds", end
 
 
 def _unit(value: When, now: datetime, what: str, said: datetime | None = None) -> Period:
     """Bare dates are in the space's zone, and "yesterday" counts from when it was said."""
-    is_phrase = isinstance(value, str) and not value.strip()[:4].isdigit()
-    period = parse_time(value, now=said if said and is_phrase else now)
+    period = period_of(value, said or now, now.tzinfo or UTC)
     if period.start is None or period.end is None:
         raise InputError(
             f"`{what}` needs a point in time, but {value!r} is open-ended. Give a date."

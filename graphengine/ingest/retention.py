@@ -1,24 +1,18 @@
 """Choose what to erase, erase it or only show what would go, and report."""
 
-import re
 from collections.abc import Callable
 from datetime import datetime
 
 from graphengine.errors import InputError, NotFoundError
+from graphengine.ingest.about import Dossier
 from graphengine.ingest.erasure import erase_episodes
+from graphengine.ingest.inputs import WAIT, checked_text
 from graphengine.ingest.intake import Intake
-from graphengine.language.terms import terms
 from graphengine.model.base import Record, digest
 from graphengine.model.episodes import Episode
-from graphengine.model.facts import Fact
+from graphengine.model.facts import Entity, Fact
 from graphengine.model.periods import Period
-from graphengine.stores.protocol import (
-    ClaimFilter,
-    EpisodeFilter,
-    FactFilter,
-    SpaceReader,
-    SpaceWriter,
-)
+from graphengine.stores.protocol import EpisodeFilter, FactFilter, SpaceReader, SpaceWriter
 
 
 class Erasure(Record):
@@ -34,7 +28,7 @@ class Erasure(Record):
     dry_run: bool = False
 
 
-class _DryRunError(Exception):
+class _UndoneError(Exception):
     """Undoes the transaction, and carries its report out."""
 
     def __init__(self, report: Erasure) -> None:
@@ -48,6 +42,8 @@ def forget(intake: Intake, episode_id: str, dry_run: bool) -> Erasure:
             raise NotFoundError(f"There is no episode {episode_id!r}. `episodes` lists their ids.")
         return found
 
+    if dry_run:
+        intake.catch_up(WAIT, graph_only=True)
     return _erase(intake, choose, False, dry_run)
 
 
@@ -55,32 +51,37 @@ def erase(
     intake: Intake,
     *,
     thread: str | None,
-    entity: tuple[str, str | None] | None,
+    entity: Entity | None,
     said_before: datetime | None,
     text_only: bool,
     dry_run: bool,
 ) -> Erasure:
-    """The episodes that meet every condition given. `entity` is its name and, if known, its id."""
+    """The episodes that meet every condition given."""
     if thread is None and entity is None and said_before is None:
         raise InputError(
             "Say what to erase: a `thread`, an `entity` or `older_than`. "
             "To erase everything, use `erase_space`."
         )
+    where = EpisodeFilter(
+        ids={one.id for one in Dossier(intake.reader, entity).episodes()} if entity else None,
+        threads=None if thread is None else [checked_text(thread, "thread")],
+        said=Period(end=said_before) if said_before else None,
+        # A retraction or a merge goes only with what it was about.
+        kinds=("text", "fact"),
+    )
 
     def choose(space: SpaceReader) -> list[Episode]:
-        where = EpisodeFilter(
-            ids=episodes_about(space, *entity) if entity else None,
-            threads=None if thread is None else [thread],
-            said=Period(end=said_before) if said_before else None,
-            # A retraction or a merge goes only with what it was about.
-            kinds=("text", "fact"),
-        )
         return [episode for episode in space.episodes(where) if episode.text or not text_only]
 
+    if text_only and (chosen := choose(intake.reader)):
+        # Text that went before it was read would leave no facts to keep.
+        intake.flush(WAIT if intake.has_worker else 0, max(one.recorded_at for one in chosen))
     return _erase(intake, choose, text_only, dry_run)
 
 
 def erase_space(intake: Intake, dry_run: bool) -> Erasure:
+    if dry_run:
+        intake.catch_up(WAIT, graph_only=True)
     report = Erasure(
         episode_ids=tuple(episode.id for episode in intake.reader.episodes(EpisodeFilter())),
         erased=tuple(intake.reader.facts(FactFilter())),
@@ -90,26 +91,6 @@ def erase_space(intake: Intake, dry_run: bool) -> Erasure:
         intake.store.drop_space(intake.name)
         intake.store.scrub()
     return report
-
-
-def episodes_about(space: SpaceReader, name: str, entity_id: str | None) -> set[str]:
-    """What the entity said, what was understood to be about it, and what holds one of its names."""
-    mentions = [k.mention for k in space.links(entity_ids=[entity_id])] if entity_id else []
-    keys = {mention.key for mention in mentions if mention.key} or {name}
-    names = {mention.name for mention in mentions} or {name}
-    claims = space.claims(ClaimFilter(mention_ids=[m.id for m in mentions], history=True))
-    found = {claim.episode_id for claim in claims}
-    found |= {one.id for one in space.episodes(EpisodeFilter(speaker_ids=keys))}
-    spoken = space.episodes(EpisodeFilter(speakers=names))
-    found |= {one.id for one in spoken if one.speaker_id is None or not mentions}
-    for one in names:
-        counts = space.term_counts(terms(one)).holding
-        if counts:
-            rarest = min(counts, key=lambda term: counts[term])
-            written = re.compile(rf"(?<![a-z0-9]){re.escape(one)}(?![a-z0-9])", re.IGNORECASE)
-            hits = space.matching([rarest], EpisodeFilter(), counts[rarest] + 1)
-            found |= {hit.episode.id for hit in hits if written.search(hit.episode.text)}
-    return found
 
 
 def _erase(
@@ -127,16 +108,18 @@ def _erase(
             reopened=tuple(_without_counterpart(after, before, whole=True)),
             dry_run=dry_run,
         )
-        if dry_run:
-            raise _DryRunError(report)
+        if dry_run or not ids:
+            raise _UndoneError(report)
         return report, space.time
 
     try:
         report, time = intake.store.write(intake.name, write)
-    except _DryRunError as undone:
-        return undone.report
-    intake.store.scrub()
-    intake.note_queued(time)
+        intake.note_queued(time)
+    except _UndoneError as undone:
+        report = undone.report
+    # Even if nothing went now: an earlier call may have been cut short just here.
+    if not dry_run:
+        intake.store.scrub()
     return report
 
 

@@ -12,21 +12,21 @@ from graphengine.stores.protocol import ClaimFilter, SpaceReader, SpaceWriter
 
 
 @cache
-def _default_rules() -> Rules:
+def default_rules() -> Rules:
     return Rules(builtin=builtin_relations())
 
 
 def read_rules(space: SpaceReader) -> Rules:
     stored = space.settings()
-    return parse_rules(stored[-1].document) if stored else _default_rules()
+    return parse_rules(stored[-1].document) if stored else default_rules()
 
 
 def rules_in(space: SpaceWriter) -> Rules:
     """The rules, which a space's first write records."""
     if stored := space.settings():
         return parse_rules(stored[-1].document)
-    space.insert([Settings(document=_default_rules().document, recorded_at=space.time)])
-    return _default_rules()
+    space.insert([Settings(document=default_rules().document, recorded_at=space.time)])
+    return default_rules()
 
 
 def change_rules(space: SpaceWriter, old: Rules, new: Rules) -> Rules:

@@ -2,7 +2,7 @@
 
 from graphengine.model.claims import DISTINCT_FROM, SAME_AS, Statement
 from graphengine.model.episodes import Episode
-from graphengine.model.names import plain_name
+from graphengine.model.names import edge_of
 from graphengine.model.periods import TICK, Period, micros
 from graphengine.stores.protocol import EpisodeFilter, SpaceReader
 
@@ -15,7 +15,7 @@ def adjacent_versions(
         return None, None
 
     def versions(said: Period, limit: int | None, newest_first: bool = False) -> list[Episode]:
-        where = EpisodeFilter(sources=[episode.source or ""], kinds=("text",), said=said)
+        where = EpisodeFilter(sources=[episode.source or ""], kinds=["text"], said=said)
         return space.episodes(where, limit=limit, newest_first=newest_first)
 
     nearby = [
@@ -32,7 +32,7 @@ def dropped_statements(
     old: list[Statement], previous: Episode, new: list[Statement], episode: Episode
 ) -> list[Statement]:
     """An end for each thing that the previous version held, and this one no longer states."""
-    still_stated = {_edge(statement) for statement in new}
+    still_stated = {edge_of(statement) for statement in new}
     now = micros(episode.at)
     return [
         Statement(
@@ -41,15 +41,11 @@ def dropped_statements(
             object=statement.object,
             kind="retracts" if statement.start and statement.start.bounds[0] > now else "ends",
             exclusive=statement.exclusive,
-            relies_on=(previous.id,),
+            relies_on=(previous.id, *statement.relies_on),
         )
         for statement in old
         if statement.kind in ("starts", "holds", "during")
         and statement.relation not in (SAME_AS, DISTINCT_FROM)
         and (statement.end.bounds[1] > now if statement.end else statement.kind != "during")
-        and _edge(statement) not in still_stated
+        and edge_of(statement) not in still_stated
     ]
-
-
-def _edge(statement: Statement) -> tuple[str, ...]:
-    return statement.relation, *(plain_name(mention.name) for mention in statement.mentions)

@@ -13,6 +13,8 @@ from graphengine.model.periods import DAWN, DOOM, Moment, Period, micros
 ClaimKind = Literal["starts", "holds", "ends", "during", "happened", "retracts"]
 # Claims in these two relations link or part names. They make no facts.
 SAME_AS, DISTINCT_FROM = "same_as", "distinct_from"
+# The `extractor` of claims that a caller made outright.
+BY_ADD_FACT, BY_MERGE, BY_RETRACT = "add_fact", "merge", "retract"
 
 _mention_id = lru_cache(maxsize=1 << 16)(digest)
 
@@ -93,7 +95,7 @@ class Claim(Statement, Versioned):
     """A stored statement, with what it needs of its episode. (`id`, `recorded_at`) is its key.
 
     `arrived_at` is the episode's system time. A retraction with a `target` strikes only what that
-    episode said.
+    episode, or that one claim, said.
     """
 
     id: str
@@ -143,7 +145,7 @@ class Claim(Statement, Versioned):
 
     @property
     def reach(self) -> tuple[int, int]:
-        """The half-open valid time, in microseconds, that it bears on directly. Stores index this."""
+        """The half-open valid time, in microseconds, that it bears on. Stores index this."""
         revises = self.kind == "retracts" or self.corrects
         if revises or self.is_undated_past or self.exclusive is False:
             return DAWN, DOOM

@@ -74,7 +74,7 @@ class Entity(Record):
 
 
 class Settings(Record):
-    """One version of a space's time zone, ontology and embedder, as JSON that stores leave unread."""
+    """One version of a space's rules, as JSON that stores leave unread."""
 
     document: str
     recorded_at: datetime

@@ -1,11 +1,12 @@
-"""The pure function that decides which mentions are one entity. When unsure, it keeps them apart."""
+"""The pure function that decides which mentions are one entity. When unsure, they are not."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from graphengine.model.base import digest
-from graphengine.model.claims import DISTINCT_FROM, SAME_AS, Claim, Mention
+from graphengine.model.claims import BY_ADD_FACT, BY_MERGE, DISTINCT_FROM, SAME_AS, Claim, Mention
+from graphengine.model.facts import Link
 from graphengine.model.names import plain_name, short_forms
 
 # What the mentions of one name, or of one caller's key, have in common.
@@ -19,7 +20,7 @@ class Identity(NamedTuple):
 
 
 def identify(mentions: Iterable[Mention], aliases: Iterable[Claim]) -> dict[str, Identity]:
-    """By mention id. `aliases` are the `same_as` and `distinct_from` claims between the mentions."""
+    """By mention id. `aliases` are the `same_as` and `distinct_from` claims between them."""
     nodes = _nodes(list(mentions))
     members: dict[_Node, list[Mention]] = defaultdict(list)
     for mention, node in nodes.items():
@@ -31,15 +32,21 @@ def identify(mentions: Iterable[Mention], aliases: Iterable[Claim]) -> dict[str,
         and claim.object in nodes
         and claim.kind not in ("ends", "retracts")
     ]
-    groups = _Groups()
+    groups = _Groups({node for node in members if node[0] == "key"})
     for index, (claim, alias, main) in enumerate(pairs):
         parted_later = [(a, b) for later, a, b in pairs[index:] if later.relation == DISTINCT_FROM]
         if claim.relation == SAME_AS:
-            groups.join(alias, main, parted_later)
+            groups.join(alias, main, parted_later, claim.extractor in (BY_MERGE, BY_ADD_FACT))
     parted = [(a, b) for claim, a, b in pairs if claim.relation == DISTINCT_FROM]
     _join_short_forms(groups, members, parted)
     identities = {root: _identity(root, members[root]) for root in map(groups.root, members)}
     return {mention.id: identities[groups.root(node)] for mention, node in nodes.items()}
+
+
+def main_mention(links: Iterable[Link]) -> Mention | None:
+    """Of one entity's links, the mention that it takes its name from."""
+    named = [link.mention for link in links if link.mention.name == link.entity_name]
+    return min(named, key=lambda mention: (mention.key is None, mention.id), default=None)
 
 
 def _nodes(mentions: list[Mention]) -> dict[Mention, _Node]:
@@ -61,18 +68,26 @@ def _nodes(mentions: list[Mention]) -> dict[Mention, _Node]:
 
 
 class _Groups:
-    def __init__(self) -> None:
+    def __init__(self, keyed: set[_Node]) -> None:
         self._parents: dict[_Node, _Node] = {}
+        self._keyed = keyed
 
     def root(self, node: _Node) -> _Node:
         while node in self._parents:
             node = self._parents[node]
         return node
 
-    def join(self, alias: _Node, main: _Node, parted: list[tuple[_Node, _Node]]) -> None:
-        roots = {self.root(alias), self.root(main)}
-        if len(roots) == 2 and all({self.root(a), self.root(b)} != roots for a, b in parted):
-            self._parents[self.root(alias)] = self.root(main)
+    def join(
+        self, alias: _Node, main: _Node, parted: list[tuple[_Node, _Node]], by_caller: bool = False
+    ) -> None:
+        """Different keys are the caller's word that these are two, so only they can join them."""
+        alias, main = self.root(alias), self.root(main)
+        if alias == main or ({alias, main} <= self._keyed and not by_caller):
+            return
+        if all({self.root(a), self.root(b)} != {alias, main} for a, b in parted):
+            self._parents[alias] = main
+            if alias in self._keyed:
+                self._keyed.add(main)
 
 
 def _join_short_forms(

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from graphengine.model.base import digest
-from graphengine.model.claims import Mention
+from graphengine.model.claims import Mention, Statement
 
 _WORD = re.compile(r"[-+]?\d+(?:[.,:/-]\d+)*|[^\s.,;:!?'\"()\[\]_/-]+")
 _TITLES = frozenset(["the", "mr", "mrs", "ms", "miss", "dr", "prof", "professor", "sir"])
@@ -14,13 +14,16 @@ _SMALL_WORDS = frozenset(["of", "the", "and", "for", "&", "de"])
 _LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 
 
-@lru_cache(maxsize=1 << 16)
-def plain_name(name: str) -> str:
-    """The name without case, Latin accents, punctuation or a leading "the". Digits all count."""
-    text = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", name.casefold()))
+def plain_words(text: str) -> str:
+    """The text without case, Latin accents, punctuation or a leading "the". Digits all count."""
+    text = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
     text = re.sub(r"(?<=\w)-(?=\d)(?<!\d-)", " ", text.replace("’", "'"))
     words = _WORD.findall(text)
     return " ".join(words[1:] if words[:1] == ["the"] and words[1:] else words) or text.strip()
+
+
+# Names repeat, so they are cached. Whole texts must not be kept alive that way.
+plain_name = lru_cache(maxsize=1 << 16)(plain_words)
 
 
 def short_forms(mention: Mention) -> set[str]:
@@ -41,6 +44,11 @@ def short_forms(mention: Mention) -> set[str]:
         if mention.type == "person" or core[0] in ("project", "team"):
             forms.add(core[-1])
     return forms - {" ".join(words)}
+
+
+def edge_of(statement: Statement) -> tuple[str, ...]:
+    """What statements about the same two names, in the same relation, have in common."""
+    return statement.relation, *(plain_name(mention.name) for mention in statement.mentions)
 
 
 def name_key(name: str) -> str:

@@ -15,6 +15,8 @@ Cardinality = Literal["many_to_many", "many_to_one", "one_to_many", "one_to_one"
 
 def relation_name(wording: str) -> str:
     """The snake-case name: `livesIn` and "Lives in" are both `lives_in`."""
+    if not isinstance(wording, str):
+        raise InputError(f"A relation is given by its name, such as 'lives_in', not {wording!r}.")
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", unicodedata.normalize("NFKC", wording))
     kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in spaced.replace("'", ""))
     name = "_".join("".join(kept).lower().split())

@@ -62,7 +62,7 @@ class Period(Record):
         )
 
     def until(self, moment: datetime) -> Self:
-        """Cut short at `moment` if it lies inside: "sold it today" is over by the time it is said."""
+        """Cut short at `moment` if it lies inside: "sold it today" is over once it is said."""
         if self.overlaps(moment, moment + TICK):
             return self.model_copy(update={"end": with_fixed_offset(moment)})
         return self

@@ -10,11 +10,11 @@ from graphengine.model.episodes import Episode
 from graphengine.model.facts import Entity, Fact
 from graphengine.model.periods import Period
 from graphengine.model.rows import Rows
-from graphengine.retrieve.search import SearchOptions
+from graphengine.retrieve.search.options import SearchOptions, check_count
 from graphengine.retrieve.view import View
 from graphengine.stores.protocol import EpisodeFilter, FactFilter
 
-_MOST_ROWS = 2**31
+_MOST_ROWS = 2**30
 
 
 class Page(NamedTuple):
@@ -23,10 +23,9 @@ class Page(NamedTuple):
 
     @classmethod
     def of(cls, limit: int | None, offset: int) -> "Page":
-        for name, value in (("limit", 0 if limit is None else limit), ("offset", offset)):
-            if not isinstance(value, int) or not 0 <= value < _MOST_ROWS:
-                raise InputError(f"`{name}` must be a whole number from 0 up, not {value!r}.")
-        return cls(limit, offset)
+        check_count("limit", 0 if limit is None else limit)
+        check_count("offset", offset)
+        return cls(limit and min(limit, _MOST_ROWS), min(offset, _MOST_ROWS))
 
     @property
     def cut(self) -> slice:
@@ -42,7 +41,7 @@ class Failure(Record):
 
 
 class Status(Record):
-    """A space's size and queue. `usage` is what this process's extractor reports, such as tokens."""
+    """A space's size and queue. `usage` is what its own extractor counts, such as tokens."""
 
     space: str
     episodes: int
@@ -105,6 +104,8 @@ def episode(view: View, episode_id: str) -> Episode:
 
 
 def entities(view: View, name: str | None, type_: str | None, page: Page) -> Rows[Entity]:
+    if not isinstance(type_, str | None):
+        raise InputError(f"`type` is a word such as 'person', not {type_!r:.60}.")
     if name is not None:
         found = view.entities(link.entity_id for link in view.candidates(name))
         return Rows[Entity]([one for one in found if type_ in (None, one.type)][page.cut])

@@ -84,18 +84,30 @@ class View:
         """The entity that an argument means, if there is one."""
         found = self.candidates(name_or_id)
         if len(found) > 1:
-            options = "; ".join(
+            options = [
                 f"{link.entity_name} ({link.mention.key or link.entity_type or 'no type'}, "
                 f"id {link.entity_id})"
-                for link in found[:20]
-            )
-            raise AmbiguousNameError(f"{name_or_id!r} could be: {options}. Pass one's id.")
+                for link in found
+            ]
+            raise _ambiguous(name_or_id, options)
         return found[0].entity_id if found else None
 
     def known_entity_id(self, name_or_id: str) -> str:
         if entity_id := self.entity_id(name_or_id):
             return entity_id
         raise NotFoundError(f"There is no entity {name_or_id!r}. `entities` lists them.")
+
+    def someone(self, name_or_id: str) -> Entity:
+        """Whoever has only spoken, or only been named, is no entity yet, but has data here."""
+        if found := self.entities(filter(None, [self.entity_id(name_or_id)])):
+            return found[0]
+        if not name_or_id.strip():
+            raise InputError("The name is empty. Give a name, an entity's id or a speaker's id.")
+        person, *others = self.users(name_or_id)
+        if others:
+            options = [f"{one.name} (id {one.key})" for one in (person, *others)]
+            raise _ambiguous(name_or_id, options)
+        return Entity(id=person.id, space=self.space.name, name=person.name, key=person.key)
 
     def entity_of(self, mention: Mention) -> str | None:
         key = caller_key(mention.key) if mention.key else name_key(mention.name)
@@ -108,6 +120,8 @@ class View:
         everyone = self.space.speakers(self.known_at)
         if speaker is None:
             found = [one for one in everyone if one.role == "user"]
+        elif not isinstance(speaker, str):
+            raise InputError(f"`speaker` is a name or a speaker's id, not {speaker!r:.60}.")
         else:
             found = [one for one in everyone if speaker in (one.name, one.key)]
             if not found:
@@ -140,6 +154,10 @@ class View:
             ),
             key=lambda named: (named.span, named.entity_id),
         )
+
+
+def _ambiguous(name: str, options: list[str]) -> AmbiguousNameError:
+    return AmbiguousNameError(f"{name!r} could be: {'; '.join(options[:20])}. Pass one's id.")
 
 
 def _alone(named: Named, everything: Iterable[Named]) -> bool:

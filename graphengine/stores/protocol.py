@@ -10,10 +10,10 @@ For every method:
 - It is safe to call from any thread, and raises only `graphengine.errors`.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NamedTuple, Protocol, TypeVar
+from typing import Literal, NamedTuple, Protocol, TypeVar, cast
 
 from graphengine.model.claims import Claim
 from graphengine.model.episodes import Chunk, Episode, EpisodeKind, Job, Tombstone, Vector
@@ -31,6 +31,8 @@ Scalar = str | int | float | bool | None
 Side = Literal["subject", "object"]
 Ids = Collection[str] | None
 T = TypeVar("T")
+_Row = TypeVar("_Row", bound=Row)
+_DUMP_PAGE = 500
 
 
 @dataclass(frozen=True)
@@ -260,6 +262,15 @@ class SpaceReader(Protocol):
 
         Facts come with no `episode_ids`.
         """
+
+
+def dump_all(space: SpaceReader, kind: type[_Row]) -> Iterator[_Row]:
+    cursor = None
+    while True:
+        rows, cursor = space.dump(kind, cursor, _DUMP_PAGE)
+        yield from cast(list[_Row], rows)
+        if cursor is None:
+            return
 
 
 class SpaceWriter(SpaceReader, Protocol):

@@ -43,6 +43,11 @@ class Entry(NamedTuple):
         return self.claim.at, self.claim.seq, self.name, self.claim.id
 
     @property
+    def struck_as(self) -> tuple[tuple[str, str | None], ...]:
+        """The (`target`, `value`) of each retraction that would strike it."""
+        return (self.claim.episode_id, self.value), (self.claim.id, self.value)
+
+    @property
     def asserts(self) -> bool:
         return self.kind in ("starts", "holds", "during")
 

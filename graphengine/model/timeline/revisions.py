@@ -19,8 +19,9 @@ def revise(entries: list[Entry]) -> tuple[list[Entry], list[tuple[Claim, Claim]]
             state.retract(entry)
     targets = {(e.claim.target, e.value): e for e in reversed(revisers) if e.claim.target}
     for entry in list(state.standing.values()) if targets else ():
-        if retraction := targets.get((entry.claim.episode_id, entry.value)):
-            state.strike([entry], retraction)
+        for key in entry.struck_as:
+            if key in targets:
+                state.strike([entry], targets[key])
     return list(state.standing.values()), state.struck
 
 

@@ -39,7 +39,7 @@ def stretch_around(entries: list[Entry], touched: tuple[int, int], margin: int) 
         following = placed[index + 1][0][0] if index + 1 < len(placed) else last
         is_alone = covered <= start and end <= following
         is_untouched = end <= touched[0] or start >= touched[1]
-        stands = (entry.claim.episode_id, entry.value) not in struck
+        stands = struck.isdisjoint(entry.struck_as)
         is_firm = entry.asserts and entry.exclusive and stands and start > DAWN
         candidates.append(((start, end), entry) if is_alone and is_untouched and is_firm else None)
         covered = max(covered, end)

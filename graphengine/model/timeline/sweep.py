@@ -20,11 +20,7 @@ def sweep(entries: list[Entry]) -> list[Interval]:
     intervals = state.finish() + _events([e for e in entries if e.kind == "happened"])
     return sorted(
         intervals,
-        key=lambda one: (
-            _start_of(one),
-            one.steps[0].entry.name,
-            one.steps[0].id,
-        ),
+        key=lambda one: (_start_of(one), one.steps[0].entry.name, one.steps[0].id),
     )
 
 
@@ -38,6 +34,16 @@ def _end_of(entry: Entry) -> Bound:
 
 def _earliest_end(entry: Entry) -> datetime:
     return opening(entry.end).time if entry.end else entry.at
+
+
+def _is_better_end(new: Entry, old: Entry) -> bool:
+    """Of two stated ends, ranges take the later; otherwise the finer, or else the last said."""
+    (start, end), (old_start, old_end) = ((_earliest_end(e), _end_of(e).time) for e in (new, old))
+    if new.is_range and old.is_range:
+        return end > old_end
+    is_inside = old_start <= start and end <= old_end
+    is_around = start <= old_start and old_end <= end
+    return new.said > old.said if is_inside == is_around else is_inside
 
 
 @dataclass
@@ -118,24 +124,8 @@ class _Sweep:
             interval.ended_by.append(successor)
 
     def _limit(self, interval: Interval, entry: Entry) -> None:
-        """Of two stated ends, ranges take the later; otherwise the finer, or else the last said."""
-        old = self._limits.get(interval)
-        if old is not None:
-            new_unit, old_unit = ((_earliest_end(e), _end_of(e).time) for e in (entry, old))
-            if entry.is_range and old.is_range:
-                wins = new_unit[1] > old_unit[1]
-            elif (
-                new_unit != old_unit
-                and (new_unit[0] - old_unit[0]).total_seconds()
-                * (new_unit[1] - old_unit[1]).total_seconds()
-                <= 0
-            ):
-                wins = new_unit[1] - new_unit[0] < old_unit[1] - old_unit[0]
-            else:
-                wins = entry.said > old.said
-            if not wins:
-                return
-        self._limits[interval] = entry
+        if interval not in self._limits or _is_better_end(entry, self._limits[interval]):
+            self._limits[interval] = entry
 
     def _apply(self, ending: _Ending, interval: Interval) -> None:
         self._limit(interval, ending.step.entry)
@@ -230,11 +220,8 @@ def _events(entries: list[Entry]) -> list[Interval]:
     events: dict[str | None, list[Interval]] = {}
     for start, end, entry in timed:
         for event in events.setdefault(entry.value, []):
-            if (
-                event.start
-                and event.end
-                and start.time <= event.start.time < event.end.time <= end.time
-            ):
+            assert event.start and event.end
+            if start.time <= event.start.time and event.end.time <= end.time:
                 event.steps.append(Step(start, entry))
                 break
         else:
