@@ -81,10 +81,9 @@ class Intake:
 
     def settle(self, space: SpaceWriter) -> Rules:
         """The space's rules. The first write also records the caller's time zone and relations."""
-        is_new = not space.settings()
-        rules = rules_in(space)
-        if is_new or not self._is_settled:
-            rules = change_rules(space, rules, self._intakes.preferred(rules))
+        rules = read_rules(space)
+        if rules is default_rules() or not self._is_settled:
+            rules = change_rules(space, rules_in(space), self._intakes.preferred(rules))
         self._known_rules = rules
         return rules
 
