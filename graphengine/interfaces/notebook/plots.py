@@ -81,6 +81,8 @@ def _graph() -> Plot:
     dot = Scatter(size="size", fill_color="fill", line_color="line", line_width=2)
     nodes = _draw(plot, "nodes", dot)
     _draw(plot, "nodeLabels", _label("12px", background_fill_color="#ffffffe0"))
+    pill = _label("13px", background_fill_color=_INK, padding=(10, 6), border_radius=12)
+    _draw(plot, "focusLabel", pill)
     _add_tools(plot, "both", [grips, nodes])
     return plot
 
@@ -117,8 +119,8 @@ def _label(size: str, **options: Any) -> Text:
 
 def _draw(plot: Plot, name: str, glyph: Glyph) -> "GlyphRenderer[Any]":
     specs = (getattr(glyph, spec) for spec in glyph.dataspecs())
-    columns = {column: [] for column in specs if isinstance(column, str)}
-    source = ColumnDataSource(columns, name=name)
+    columns = ["x", "y", *(spec for spec in specs if isinstance(spec, str))]
+    source = ColumnDataSource({column: [] for column in columns}, name=name)
     return plot.add_glyph(source, glyph, selection_glyph=None, nonselection_glyph=None)
 
 

@@ -19,11 +19,19 @@ function drawGraph(canvas, facts, { focus, picked }) {
   const shown = facts.filter((fact) => fact.standing !== "later").sort((a, b) => rank(a) - rank(b));
   const nodes = nodesOf(shown, focus);
   const room = new Room();
-  for (const [id, { size }] of nodes) room.take(pixelOf(id), size, size);
+  const labelOf = (id) => shortened(nameOf(id), 22);
+  // The entity whose timeline is shown wears its name. The others are dots with a name beside.
+  const boxOf = (id) =>
+    id === focus ? [widthOf(labelOf(id), 13) + 20, 26] : [nodes.get(id).size, nodes.get(id).size];
+  for (const id of nodes.keys()) room.take(pixelOf(id), ...boxOf(id));
+  const focusLabel = nodes.has(focus)
+    ? [{ ...at(pixelOf(focus)), text: labelOf(focus), ink: "#ffffff" }]
+    : [];
 
   const nodeLabels = [...nodes].flatMap(([id, { size, ink }]) => {
-    const text = shortened(nameOf(id), 22);
-    const [[x, y], width] = [pixelOf(id), widthOf(text, 12) + 6];
+    if (id === focus) return [];
+    const [text, [x, y]] = [labelOf(id), pixelOf(id)];
+    const width = widthOf(text, 12) + 6;
     const away = (size / 2 + 10) * (scene.entities[id].place[1] > 0.6 ? 1 : -1);
     const spot = [y + away, y - away].find((one) => room.claim([x, one], width, 16));
     return spot === undefined ? [] : { ...at([x, spot]), text, ink };
@@ -44,28 +52,27 @@ function drawGraph(canvas, facts, { focus, picked }) {
     const dash = standing === "corrected" ? [5, 4] : [];
     edges.unshift({ ...line(points), id, standing, line: stroke, width, dash });
     grips.push({ ...line(points.slice(3, -3)), id, tip: tipOf(fact) });
-    const tip = Math.max(0.5, 1 - (nodes.get(fact.object).size / 2 + 7) / length);
+    const tip = Math.max(0.5, 1 - (rimOf(boxOf(fact.object), angleAt(1)) + 6) / length);
     arrows.push({ ...at(pointAt(tip)), angle: angleAt(tip) - Math.PI / 2, line: stroke });
 
     const text = shortened(relation, 20);
     const [textWidth, angle] = [widthOf(text, 10) + 6, Math.atan(Math.tan(angleAt(0.5)))];
     const fits = (t) => textWidth + 24 < length && room.claim(pointAt(t), textWidth, 11, angle);
-    const spot = [0.5, 0.58, 0.42].find(fits);
+    const spot = [0.5, 0.58, 0.42, 0.64, 0.36].find(fits);
     const ink = colour(standing === "corrected" ? "corrected-ink" : "muted");
     if (spot) edgeLabels.push({ ...at(pointAt(spot)), text, angle, ink });
   }
 
   const dots = [...nodes].map(([id, look]) => ({ ...at(pixelOf(id)), ...look, id, tip: nameOf(id) }));
-  const layers = { edges, grips, arrows, edgeLabels, nodes: dots, nodeLabels };
+  const layers = { edges, grips, arrows, edgeLabels, nodes: dots, nodeLabels, focusLabel };
   for (const [name, rows] of Object.entries(layers)) canvas.fill(name, rows);
 }
 
 /** How each entity looks, by id, in the order in which their labels get room. */
 function nodesOf(facts, focus) {
   const nodes = new Map();
-  if (focus in scene.entities) {
-    nodes.set(focus, { size: 20, fill: colour("ink"), line: "#ffffff", ink: colour("ink") });
-  }
+  const ink = colour("ink");
+  if (focus in scene.entities) nodes.set(focus, { size: 20, fill: ink, line: ink, ink });
   for (const standing of STANDINGS) {
     const look = {
       size: standing === "holds" ? 14 : 10,
@@ -78,6 +85,11 @@ function nodesOf(facts, focus) {
     }
   }
   return nodes;
+}
+
+/** How far it is from a box's middle to its rim, in that direction. */
+function rimOf([width, height], angle) {
+  return Math.min(width / Math.abs(Math.cos(angle)), height / Math.abs(Math.sin(angle))) / 2;
 }
 
 /** An arc between two points, which bows out by `bend` pixels. `t` runs from 0 to 1 along it. */
