@@ -28,6 +28,8 @@ class SearchOptions:
 
     def __post_init__(self) -> None:
         check_count("limit", self.limit)
+        if not isinstance(self.speaker, str | None):
+            raise InputError(f"`speaker` is a name or a speaker's id, not {self.speaker!r:.60}.")
         for name, weight in (("diversity", self.diversity), ("recency", self.recency)):
             if not isinstance(weight, int | float) or not 0 <= weight <= 1:
                 raise InputError(f"`{name}` must be a number from 0 to 1, not {weight!r}.")
