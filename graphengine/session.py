@@ -120,11 +120,11 @@ class Session:
 
 def _moment(now: When | None, zone: tzinfo) -> datetime:
     """In a named zone where possible, so that "last March" has March's offset."""
-    if isinstance(now, datetime):
-        return now if now.utcoffset() is not None else now.replace(tzinfo=zone)
     if now is None:
         return datetime.now(zone)
     given = _last_of(now, datetime.now(zone), zone, "now")
+    if isinstance(now, datetime) and now.utcoffset() is not None:
+        return now
     local = given.replace(tzinfo=zone)
     return local if local.utcoffset() == given.utcoffset() else given
 

@@ -38,7 +38,7 @@ class Prepared(NamedTuple):
 
 def prepare_episode(row: NewEpisode, now: datetime) -> Prepared:
     check_size(row.text)
-    fields = {
+    fields: dict[str, Any] = {
         "kind": "text",
         "text": row.text,
         "speaker": row.speaker or row.speaker_id or row.role,
