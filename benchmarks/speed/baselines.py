@@ -13,11 +13,11 @@ from rank_bm25 import BM25Okapi
 
 from benchmarks.speed.bench import Place
 from graphengine import SentenceTransformerEmbedder
-from graphengine.exporters.snapshot import dump_all
 from graphengine.language.embedding import DEFAULT_MODEL
 from graphengine.model.episodes import Chunk, Episode, Vector
 from graphengine.stores import open_store
 from graphengine.stores.neo4j.address import parse_address
+from graphengine.stores.protocol import dump_all
 
 SENTENCE_TRANSFORMER = SentenceTransformerEmbedder(DEFAULT_MODEL)
 _CANDIDATES, _RANK_OFFSET = 50, 60

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from graphengine import Episode, Period, Statement
-from graphengine.exporters.snapshot import dump_all
 from graphengine.ingest.recording import record_claims
 from graphengine.ingest.settings import change_rules, rules_in
 from graphengine.language.embedding import DEFAULT_MODEL
@@ -18,7 +17,7 @@ from graphengine.model.base import digest
 from graphengine.model.claims import Claim
 from graphengine.model.episodes import Chunk, Vector
 from graphengine.stores import open_store
-from graphengine.stores.protocol import ClaimFilter, EpisodeFilter, Row, SpaceWriter
+from graphengine.stores.protocol import ClaimFilter, EpisodeFilter, Row, SpaceWriter, dump_all
 
 # A repeat's vector has a cosine of about 0.9 to its original's, so no two are alike.
 _NOISE = 0.025

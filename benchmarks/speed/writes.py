@@ -1,6 +1,7 @@
 """The rows that time writes."""
 
 import random
+import time
 from collections.abc import Iterator
 from functools import partial
 
@@ -13,6 +14,8 @@ from benchmarks.speed.timing import Side, in_turn
 from graphengine import Memory
 
 _SHORT_TIMELINES = 20
+# After a batch, the worker looks at the queue once more before it rests.
+_LAST_LOOK_SECONDS = 0.01
 
 
 def ingest(bench: Bench) -> Iterator[Figure]:
@@ -43,10 +46,15 @@ def ingest(bench: Bench) -> Iterator[Figure]:
 def add(bench: Bench) -> Iterator[Figure]:
     turns = [bench.corpus.turn(index) for index in range(bench.calls)]
     with bench.scratch() as place, place.open() as memory, bare_commit(place) as commit:
+
+        def until_idle(_: Row) -> None:
+            memory.flush()
+            time.sleep(_LAST_LOOK_SECONDS)
+
         ours, theirs = bench.time(
             turns,
-            Side(lambda turn: memory.add(**turn), before=lambda _: memory.flush()),
-            Side(lambda turn: commit(turn["text"]), before=lambda _: memory.flush()),
+            Side(lambda turn: memory.add(**turn), until_idle),
+            Side(lambda turn: commit(turn["text"]), until_idle),
         )
     yield Figure("`add` with the worker idle, against a bare durable commit", ours, theirs, 5)
 

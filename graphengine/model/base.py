@@ -37,8 +37,10 @@ class Versioned(Record):
 
 def digest(*parts: object) -> str:
     """A stable id for the parts. Stores hold these ids, so the recipe must never change."""
-    texts = ("\x00" if part is None else str(part) for part in parts)
-    joined = "".join(f"{len(text)}:{text}" for text in texts)
+    joined = ""
+    for part in parts:
+        text = "\x00" if part is None else str(part)
+        joined += f"{len(text)}:{text}"
     return hashlib.blake2b(joined.encode("utf-8", "surrogatepass"), digest_size=10).hexdigest()
 
 

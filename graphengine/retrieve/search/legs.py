@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import lru_cache
 from itertools import pairwise
 
 from graphengine.language.passages import PASSAGE_CHARS, split_passages
@@ -12,6 +13,7 @@ from graphengine.model.facts import Fact
 from graphengine.model.periods import Period
 from graphengine.retrieve.search.pool import Candidate, Pool, closest
 from graphengine.retrieve.search.query import Query
+from graphengine.retrieve.search.traits import REMEMBERED
 from graphengine.retrieve.search.walk import Reached
 from graphengine.stores.protocol import EpisodeFilter, FactFilter, Hit
 
@@ -125,10 +127,14 @@ def _add_turn(pool: Pool, episode: Episode) -> bool:
         return True
     if episode.kind != "text" or not 0 < len(episode.text.strip()) <= PASSAGE_CHARS:
         return False
-    [(start, end)] = split_passages(episode.text)
-    chunk = Chunk(episode_id=episode.id, start=start, end=end, terms=tuple(terms(episode.text)))
-    pool.add(Hit(chunk, episode), "neighbours")
+    pool.add(Hit(_only_chunk(episode.id, episode.text), episode), "neighbours")
     return True
+
+
+@lru_cache(REMEMBERED)
+def _only_chunk(episode_id: str, text: str) -> Chunk:
+    [(start, end)] = split_passages(text)
+    return Chunk(episode_id=episode_id, start=start, end=end, terms=tuple(terms(text)))
 
 
 def _link(earlier: Candidate, later: Candidate) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from graphengine.model.episodes import Chunk, Episode
 from graphengine.retrieve.search.options import LEGS
@@ -71,14 +72,15 @@ class Pool:
         self._episodes: dict[str, dict[int, Candidate]] = {}
 
     def __iter__(self) -> Iterator[Candidate]:
-        return (one for group in self._episodes.values() for one in group.values())
+        return chain.from_iterable(map(dict.values, self._episodes.values()))
 
     def __len__(self) -> int:
         return sum(map(len, self._episodes.values()))
 
     def of(self, episode_id: str) -> list[Candidate]:
         """The episode's candidates, in the order of its text."""
-        return [one for _, one in sorted(self._episodes.get(episode_id, {}).items())]
+        group = self._episodes.get(episode_id, {})
+        return [group[start] for start in sorted(group)] if len(group) > 1 else [*group.values()]
 
     def add(self, hit: Hit, leg: str | None) -> Candidate:
         group = self._episodes.setdefault(hit.episode.id, {})

@@ -69,7 +69,7 @@ def likeliest(candidates: Sequence[Candidate], query: Query, count: int) -> list
     ordinary = min((one.cosine for one in candidates if one.cosine is not None), default=0)
 
     def promise(one: Candidate) -> tuple[float, str, int]:
-        held = sum(weight for term, weight in query.weights.items() if term in one.term_set)
+        held = sum([weight for term, weight in query.weights.items() if term in one.term_set])
         score = 2 * (one.cosine or ordinary) + held / total + one.graph / 2
         return -round(score + 0.3 * ("time" in one.legs), 4), one.episode.id, one.chunk.start
 

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
 from graphengine.language.terms import terms
-from graphengine.language.times import find_phrases
 from graphengine.model.periods import Period
 from graphengine.retrieve.search.legs import SITTING, TOLD_WITHIN
 from graphengine.retrieve.search.pool import Candidate
 from graphengine.retrieve.search.query import Query
+from graphengine.retrieve.search.traits import periods_told, traits_of
 
 Column = NDArray[np.float64]
 Signals = dict[str, Column]
@@ -22,12 +22,6 @@ Signals = dict[str, Column]
 _CARRIED = {-3: 0.5, -2: 0.65, -1: 0.8, 1: 0.7, 2: 0.5}
 _SOON = TOLD_WITHIN.total_seconds() * 1e6
 _ORDINARY = 50  # the cosine at this rank is what an unrelated passage gets
-_SENTENCE = re.compile(r"[^.!?\n]+[.!?\n]*")
-_PROPER_NOUN = re.compile(r" (?<=[a-z] )[\"“]?[A-Z]\w")
-_OWN_DOING = re.compile(
-    r"[IiWw](?<!\w.)e?(?:['’]ve)? (?:just |recently |also |finally |even )?"
-    r"(?:\w+ed|went|got|took|had|made|met|saw|bought|been)\b"
-)
 _TIME_TERMS = frozenset(
     terms(
         "yesterday today tonight tomorrow ago recently since week weekend month year monday "
@@ -51,10 +45,7 @@ class Table:
         after = np.array([index[one.after] if one.after else size for one in candidates] + [size])
         self._away = {-1: before, 1: after, -2: before[before], 2: after[after]}
         self._away |= {-3: before[self._away[-2]], 3: after[self._away[2]]}
-        self.questions = [
-            "".join(s for s in _SENTENCE.findall(text) if "?" in s) if "?" in text else ""
-            for text in self.texts
-        ]
+        self.traits = [traits_of(text) for text in self.texts]
 
     def at(self, places: int, values: Column) -> Column:
         """Each candidate's neighbour's values, or zeros."""
@@ -86,17 +77,18 @@ def wording(table: Table, query: Query) -> Signals:
         return {}
     share = np.array(list(query.weights.values())) / sum(query.weights.values())
     # Only the query's terms are indexed. The lengths are the true ones, and the IDF the store's.
-    index = BM25Okapi([[t for t in one.chunk.terms if t in query.weights] for one in candidates])
+    found = [[*filter(query.weights.__contains__, one.chunk.terms)] for one in candidates]
+    index = BM25Okapi(found)
     index.doc_len = [len(one.chunk.terms) for one in candidates]
     index.idf, index.avgdl, index.k1, index.b = query.weights, np.mean(index.doc_len), 1.2, 0.4
     bm25 = index.get_scores(wanted)
     bm25 /= bm25.max()
     asked = np.zeros_like(held)
-    for row, question in enumerate(table.questions):
-        if question and candidates[row].after and held[row].any():
-            asked[row] = np.isin(wanted, terms(question))
+    for row, traits in enumerate(table.traits):
+        if traits.asking and candidates[row].after and found[row]:
+            asked[row] = [term in traits.asked for term in wanted]
     carried = np.maximum.reduce([held, *(table.at(n, held) * k for n, k in _CARRIED.items())])
-    whole, matches = f" {' '.join(terms(query.text))} ", held.sum(axis=1)
+    whole, matches = f" {' '.join(terms(query.text))} ", held.sum(axis=1).tolist()
     return {
         "bm25": bm25,
         "carried_terms": carried @ share,
@@ -124,7 +116,7 @@ def meaning(table: Table) -> Signals:
     ordinary = known[-min(_ORDINARY, len(known))]
     cosine = np.array([ordinary if c.cosine is None else c.cosine for c in table.candidates])
     lead = np.maximum(cosine - ordinary, 0)
-    asks = np.array([bool(question) for question in table.questions])
+    asks = np.array([bool(one.asking) for one in table.traits])
     return {
         "cosine": cosine - ordinary,
         "cosine_lead": lead,
@@ -152,9 +144,9 @@ def substance(table: Table) -> Signals:
     """Whether it tells something, rather than asks or chats."""
     lengths = np.array([len(text) for text in table.texts])
     return {
-        "asks": np.array([len(question) for question in table.questions]) / lengths,
-        "names": np.log1p([min(len(_PROPER_NOUN.findall(text)), 3) for text in table.texts]),
-        "own_doing": np.log1p([min(len(_OWN_DOING.findall(text)), 3) for text in table.texts]),
+        "asks": np.array([one.asking for one in table.traits]) / lengths,
+        "names": np.log1p([one.names for one in table.traits]),
+        "own_doing": np.log1p([one.own_doings for one in table.traits]),
     }
 
 
@@ -200,7 +192,5 @@ def _tells_of(candidate: Candidate, period: Period) -> bool:
     longest = max(4 * (end - start), _SOON)
     return any(
         period.overlaps(told.start, told.end) and told.bounds[1] - told.bounds[0] <= longest
-        for phrase in find_phrases(candidate.text, candidate.episode.at)
-        for told in (phrase.first, phrase.last)
-        if told
+        for told in periods_told(candidate.text, candidate.episode.at)
     )

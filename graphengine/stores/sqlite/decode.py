@@ -6,7 +6,7 @@
 import json
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from pydantic_core import from_json
@@ -24,11 +24,17 @@ _set = object.__setattr__
 _from_iso = datetime.fromisoformat
 
 
+@cache
+def _field_names(kind: type[Record]) -> set[str]:
+    """Records are frozen, so all of one kind can share it."""
+    return set(kind.model_fields)
+
+
 def _record(kind: type[R], /, **fields: object) -> R:
     """What was valid when stored needs no second check. `model_construct` is slower than one."""
     record = object.__new__(kind)
     _set(record, "__dict__", fields)
-    _set(record, "__pydantic_fields_set__", set(fields))
+    _set(record, "__pydantic_fields_set__", _field_names(kind))
     _set(record, "__pydantic_extra__", None)
     _set(record, "__pydantic_private__", None)
     return record

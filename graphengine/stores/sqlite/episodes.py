@@ -1,6 +1,6 @@
 """Queries on episodes and their chunks."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import datetime
 
 from graphengine.model.episodes import Episode, Vector
@@ -144,20 +144,19 @@ def speakers(scope: Scope, known_at: datetime | None) -> list[Speaker]:
     return [Speaker(*row) for row in rows]
 
 
-def hits(scope: Scope, scored: Sequence[tuple[int, float]]) -> list[Hit]:
-    """The chunks with these numbers, in the order given. A long episode is read only once."""
+def hits(scope: Scope, numbers: Collection[int]) -> dict[int, Hit]:
+    """The chunks with these numbers. A long episode is read only once."""
     query = Query(scope)
     rows = query.rows(
         f"SELECT {decode.CHUNK}, c.episode, c.number FROM chunks c"
-        f" WHERE {query.among('c.number', [number for number, _ in scored])}"
+        f" WHERE {query.among('c.number', numbers)}"
     )
     episodes = _by_number(scope, {row[-2] for row in rows})
-    found = {row[-1]: (row, episodes[row[-2]]) for row in rows}
-    return [
-        Hit(decode.chunk(row, episode.id), episode, score)
-        for number, score in scored
-        for row, episode in [found[number]]
-    ]
+    return {
+        row[-1]: Hit(decode.chunk(row, episode.id), episode)
+        for row in rows
+        for episode in [episodes[row[-2]]]
+    }
 
 
 def chunks(scope: Scope, where: EpisodeFilter, limit: int | None) -> list[Hit]:
@@ -167,7 +166,8 @@ def chunks(scope: Scope, where: EpisodeFilter, limit: int | None) -> list[Hit]:
         f"SELECT c.number {passing(query, where, join)}"
         f" {order_by(_ORDER, True)}, c.start {query.page(limit)}"
     )
-    return hits(scope, [(number, 0.0) for number in numbers])
+    found = hits(scope, numbers)
+    return [found[number] for number in numbers]
 
 
 def vectors(scope: Scope, episode_ids: Collection[str]) -> list[Vector]:

@@ -2,18 +2,22 @@
 
 import threading
 from collections import Counter, OrderedDict
+from itertools import islice
 
 import numpy as np
 from pydantic_core import from_json
 
 from graphengine.errors import EmbedderMismatchError
 from graphengine.model.periods import DAWN, DOOM
-from graphengine.stores.sqlite import fulltext
+from graphengine.stores.protocol import Hit
+from graphengine.stores.sqlite import episodes, fulltext
 from graphengine.stores.sqlite.columns import Array, Columns, integers, stored_numbers
 from graphengine.stores.sqlite.sql import Scope
 
 _BATCH = 4096
 _MAX_TERMS = 20_000
+# Decoded passages are kept if their episode is short. Each takes about this many bytes.
+_MAX_HITS, _MAX_HIT_CHARS, _HIT_BYTES = 8192, 2_000, 2_500
 # Past this many new chunks, reading postings again costs less than patching them.
 _MAX_PATCHED = 512
 
@@ -58,6 +62,7 @@ class Passages:
         self._vectors = Columns("number", "chunk", "position", "data")
         self._postings: OrderedDict[str, tuple[Array, Array]] = OrderedDict()
         self._postings_size = 0
+        self._hits: dict[int, Hit] = {}
         # The space's serial now, and when each part was last brought up to it.
         self._serial = self._chunks_serial = self._vectors_serial = self._support_serial = 0
 
@@ -68,7 +73,8 @@ class Passages:
     @property
     def size(self) -> int:
         """Roughly, in bytes."""
-        return self.chunks.size + self._vectors.size + self._postings_size + 4096
+        arrays = self.chunks.size + self._vectors.size + self._postings_size
+        return arrays + _HIT_BYTES * len(self._hits) + 4096
 
     def refresh(self, scope: Scope, serial: int, erasures: int, generation: int) -> None:
         if self._identity != (scope.number, generation):
@@ -80,6 +86,7 @@ class Passages:
             self._vectors.keep(stored_numbers(scope, "vectors", "vectors_key", "chunk"))
             self._vectors["position"][:] = self._positions(self._vectors["chunk"])
             self._drop_postings()
+            self._hits.clear()
         if self._chunks_serial != serial:
             self._add_chunks(scope)
             self._chunks_serial = serial
@@ -152,6 +159,17 @@ class Passages:
             _, (oldest, _) = self._postings.popitem(last=False)
             self._postings_size -= 12 * len(oldest) + 400
         return found
+
+    def hits(self, scope: Scope, numbers: list[int]) -> list[Hit]:
+        """The chunks with these numbers, in that order."""
+        if len(self._hits) > _MAX_HITS:
+            self._hits.clear()
+        missing = [number for number in numbers if number not in self._hits]
+        read = episodes.hits(scope, missing) if missing else {}
+        for number, hit in islice(read.items(), _MAX_HITS):
+            if len(hit.episode.text) + len(repr(hit.episode.metadata)) <= _MAX_HIT_CHARS:
+                self._hits[number] = hit
+        return [read.get(number) or self._hits[number] for number in numbers]
 
     def vectors(self, scope: Scope) -> Columns:
         if self._vectors_serial == self._serial:

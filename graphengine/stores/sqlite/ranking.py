@@ -113,7 +113,8 @@ def _best(
             top = top[_passes(scope, chunks["episode"][positions[top]], replace(where, ids=None))]
         if len(top) >= limit or window >= len(scores):
             numbers = chunks["number"][positions[top[:limit]]].tolist()
-            return episodes.hits(scope, [*zip(numbers, scores[top[:limit]].tolist(), strict=True)])
+            found = zip(passages.hits(scope, numbers), scores[top[:limit]].tolist(), strict=True)
+            return [Hit(chunk, episode, score) for (chunk, episode, _), score in found]
         is_indexed = attributes.threads is not None or attributes.sources is not None
         if is_indexed or (attributes != EpisodeFilter() and window * 32 >= len(scores)):
             # Few pass, so listing those costs less than checking the rest one by one.
