@@ -175,7 +175,7 @@ class _Walk:
             key=lambda word: word.start,
         )
         between = self._question.text[used[-1].start : span[0]]
-        leads = span[0] < used[0].start or (
+        leads = span[0] < used[-1].start or (
             best.is_noun and re.search(r"\b(?:of|for|at|on)\b", between)
         )
         side: Side = best.leader if leads else "object" if best.leader == "subject" else "subject"
