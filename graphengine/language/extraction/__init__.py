@@ -1,6 +1,6 @@
 """Statements from text, on spaCy's dependency parse.
 
-segments → pieces → parser → clauses → frames, attributes, roles, events → revisions
+segments → words → pieces → parser → finding → handovers, attributes, frames, events → revisions
 """
 
 from graphengine.language.extraction.extractor import ParseExtractor

@@ -1,7 +1,7 @@
 """Attributes and posts: "the X of Y is Z", "Z is my X", "Y's X went up to Z"."""
 
+import re
 from dataclasses import replace
-from typing import NamedTuple
 
 from graphengine.language.extraction.clauses import Clause, conjuncts
 from graphengine.language.extraction.dating import Sense, dating
@@ -10,129 +10,21 @@ from graphengine.language.extraction.kinds import (
     is_concrete,
     is_money,
     is_named_person,
-    is_person,
-    is_work,
+    is_place,
 )
 from graphengine.language.extraction.lexicon import CHANGE, KINDS, PEOPLE, RELATIVES, VAGUE
-from graphengine.language.extraction.pieces import Piece
-from graphengine.language.extraction.recall import known_holder, only_holder
+from graphengine.language.extraction.recall import is_short_for, states
 from graphengine.language.extraction.references import (
-    is_past_tie,
-    owner_of,
     referent,
-    site_meant,
     tie_name,
 )
-from graphengine.language.extraction.scene import Dating, Scene
-from graphengine.language.extraction.things import Thing, date_name, described, is_a_name, written
+from graphengine.language.extraction.scene import Scene
+from graphengine.language.extraction.slots import POSTS, PROPERTIES, Slot, slot_of
+from graphengine.language.extraction.things import Thing, date_name
 from graphengine.language.extraction.words import Word
-from graphengine.model.claims import SAME_AS
 
-POSTS = PEOPLE | KINDS["provider"]
-_PROPERTIES = POSTS | KINDS["attribute"]
-_OWNER_LINKS = ("of", "for", "on", "at")
-_TEAM_HEADS = ("manager", "boss", "supervisor")
-
-
-class Slot(NamedTuple):
-    """An attribute of something. `noun` is the last word of its `name`."""
-
-    owner: Thing
-    name: str
-    noun: str
-
-    def say(self, value: Thing, when: Dating, scene: Scene) -> None:
-        name, noun = self.name, self.noun
-        if noun in KINDS["pet"]:
-            name = "has_pet"
-        elif noun in _TEAM_HEADS and name == noun and not is_person(self.owner):
-            name = "lead"
-        elif name in ("bank account", "checking account"):
-            name = "banks_with"
-        elif noun == "phone" and not value.is_number:
-            name = "phone_model"
-        elif noun in ("title", "number") and name == noun and self.owner.is_person:
-            name = "job_title" if noun == "title" else "phone"
-        elif noun in RELATIVES:
-            name = noun if scene.ontology.resolve(noun)[0] in scene.ontology else f"has_{noun}"
-        if noun in PEOPLE:
-            value = replace(value, is_person=value.is_person or noun in RELATIVES)
-        owner = known_holder(self.owner, name, scene)
-        scene.say(owner, name, value, when, exclusive=noun not in RELATIVES or None)
-        if name == "name" and self.owner.is_person and when.kind == "holds":
-            sides = (value, self.owner) if self.owner.is_speaker else (self.owner, value)
-            if self.owner.is_speaker or "'s " in self.owner.name:
-                scene.say(replace(sides[0], is_person=True), SAME_AS, sides[1], when)
-
-
-def slot_of(head: Word, clause: Clause, scene: Scene) -> Slot | None:
-    """The attribute that a noun phrase speaks of, if it says whose it is."""
-    piece = clause.piece
-    thing = described(head, piece, scene.episode.text)
-    if thing is None or thing.is_number or thing.time or thing.article in ("a", "an", "your"):
-        return None
-    words = [word for word in thing.words if word.index <= head.index]
-    noun = tie_name(head.noun)
-    if not words or (is_a_name(head) and noun not in _PROPERTIES) or is_past_tie(head):
-        return None
-    if noun in VAGUE["nouns"] - _PROPERTIES - {"place"}:
-        return None
-    liked = ["favourite"] * any(tie_name(word.lower) == "favourite" for word in head.children)
-    owner = _linked_owner(head, clause, scene)
-    if owner is None and (prefix := _prefix(words, noun, scene, is_owned=bool(head.first("poss")))):
-        owner = referent(prefix[-1], piece, scene)
-        owner = owner and replace(owner, name=written(prefix, scene.episode.text))
-        words = words[len(prefix) :]
-    name = " ".join([*liked, *(word.lower for word in words[:-1]), *head.lower.split()[:-1], noun])
-    if piece.at(head.index + 1) == "there" and noun in POSTS:
-        owner = site_meant(scene)
-    elif owner is None and head.first("poss"):
-        owner = owner_of(head, piece, scene)
-    elif (
-        owner is None
-        and noun in _PROPERTIES
-        and thing.article in ("the", "")
-        and not head.first("prep")
-    ):
-        owner = scene.title or only_holder(name, scene)
-    if owner is None or not (is_concrete(owner) or owner.is_person or owner.noun == "plan"):
-        return None
-    return Slot(owner, name, noun)
-
-
-def _linked_owner(head: Word, clause: Clause, scene: Scene) -> Thing | None:
-    link = next((word for word in head.below("prep") if word.lower in _OWNER_LINKS), None)
-    noun = link.first("pobj") if link else None
-    if noun is None and head is clause.object and head.noun in POSTS:
-        is_linked = clause.piece.at(head.index + 1) in _OWNER_LINKS
-        noun = clause.link(clause.piece.at(head.index + 1)) if is_linked else None
-    if noun and noun.lower == "government" and head.lower == "head":
-        return None
-    owner = referent(noun, clause.piece, scene) if noun else None
-    return owner if owner and not owner.time and not owner.is_number else None
-
-
-def _prefix(words: list[Word], noun: str, scene: Scene, *, is_owned: bool) -> list[Word]:
-    """The owner's name in "the Atlas deadline" and "the project status"."""
-    if noun not in _PROPERTIES or noun in KINDS["personal_attribute"] or len(words) < 2:
-        return []
-    named = [
-        index
-        for index, word in enumerate(words[:-1])
-        if word.is_name or (noun not in POSTS and (is_a_name(word) or word.is_number))
-    ]
-    if named and not (is_owned and words[named[-1]].text.isupper()):
-        return words[: named[-1] + 1]
-    for size in (3, 2):
-        wording = " ".join(word.lower for word in words[-size:])
-        if len(words) >= size and scene.ontology.resolve(wording)[0] in scene.ontology:
-            return [] if is_owned else words[:-size]
-    is_compound = (
-        words[-2].tag.startswith("NN")
-        and noun not in POSTS
-        and words[-2].lower not in KINDS["attribute"]
-    )
-    return words[:-1] if is_compound and not is_owned else []
+_CLOCK = re.compile(r"(?i)\d\d?(?::\d\d|(?:[:.]\d\d)?[ap]m)")
+_SUMS = ("amount", "value", "total", "balance", "number")
 
 
 def read_attribute(clause: Clause, scene: Scene) -> bool:
@@ -154,7 +46,8 @@ def _read_post(clause: Clause, sense: Sense, scene: Scene) -> bool:
         return False
     is_favourite = any(tie_name(word.lower) == "favourite" for word in post.children)
     holder = referent(subject, clause.piece, scene)
-    if holder is None or not (post.noun in POSTS or is_favourite):
+    is_plural = post.tag == "NNS" and subject.first("conj") is None and subject.lower != "we"
+    if holder is None or is_plural or not (post.noun in POSTS or is_favourite):
         return False
     if not (holder.is_name or holder.is_speaker or (is_favourite and is_concrete(holder))):
         return False
@@ -171,8 +64,13 @@ def say_post(holder: Thing, post: Word, clause: Clause, sense: Sense, scene: Sce
         slot = owner and Slot(owner, "head_of_government", "head")
     else:
         slot = slot_of(post, clause, scene)
-    if slot is None or slot.noun == "member":
+    if slot is None or slot.noun == "member" or is_short_for(holder.name, slot.owner):
         return False
+    is_title = slot.owner.noun in KINDS["unit"] and (
+        clause.link("at") or clause.action == "promote"
+    )
+    if is_title:
+        return False  # Every firm has its own "VP of Sales".
     if when := dating(clause, sense, scene):
         slot.say(holder, when, scene)
         if holder.is_speaker and slot.noun in KINDS["job"] and clause.link("at"):
@@ -187,11 +85,8 @@ def _read_copula(clause: Clause, sense: Sense, scene: Scene) -> bool:
     if word is None:
         return False
     is_direct = clause.object is not None
-    if (
-        not is_direct
-        and clause.subject.noun not in KINDS["attribute"] | {"account"}
-        and not word.time
-    ):
+    is_time = word.time or _CLOCK.fullmatch(word.text)
+    if not (is_direct or is_time or clause.subject.noun in KINDS["attribute"] | {"account"}):
         return False
     return _set(clause.subject, word, clause, sense, scene)
 
@@ -203,6 +98,8 @@ def _read_setter(clause: Clause, scene: Scene) -> bool:
         word = other if other.time or clause.action in ("cap", "agree", "set") else None
     if word and clause.object and _read_own_change(clause, word, scene):
         return True
+    if target and target.noun in PEOPLE and clause.action not in ("change", "update"):
+        return False  # "My sister moved to Ayr" gives me no new sister.
     shift = next((t for t in clause.times if t.time and t.time.kind in ("range", "until")), None)
     if word is None and shift and shift.time and clause.action in CHANGE["postpone"]:
         # "From 3 May to 9 May" reads as a range, but here it is the old value and the new.
@@ -210,7 +107,7 @@ def _read_setter(clause: Clause, scene: Scene) -> bool:
         moved = shift.time.model_copy(update={"kind": "at", "first": shift.time.last})
         word = replace(shift, text=date_name(said, moved), time=moved, head=None)
         clause = replace(clause, times=[time for time in clause.times if time is not shift])
-    if target is None or word is None or not (word.time or target.noun in _PROPERTIES):
+    if target is None or word is None or not (word.time or target.noun in PROPERTIES):
         return bool(
             target and word and _is_amount(word) and _set(target, word, clause, "starts", scene)
         )
@@ -246,13 +143,17 @@ def _set(target: Word, word: Word, clause: Clause, sense: Sense, scene: Scene) -
     if not values:
         return False
     slot = slot_of(target, clause, scene)
+    if slot and slot.noun in KINDS["occasion"] and _CLOCK.fullmatch(values[0].name):
+        slot = None
     is_priced = slot is not None and slot.noun in ("plan", "tier", "room") and is_money(values[0])
-    if slot is None or is_priced or (slot.noun not in _PROPERTIES and values[0].time):
+    if slot is None or is_priced or (slot.noun not in PROPERTIES and values[0].time):
         slot = _own_slot(target, values[0], clause, scene)
     if slot is None or not _suits(values[0], slot):
         return False
     if slot.noun in ("birthday", "anniversary") and word.time:
         values = [Thing(word.text.removeprefix("on "), words=[word])]
+    if clause.tense == "past" and "always" in clause.adverbs:
+        clause = replace(clause, tense="present")
     if clause.tense == "past" and not clause.times and sense == "holds" and slot.noun not in POSTS:
         return True
     if when := dating(clause, sense, scene):
@@ -273,20 +174,36 @@ def _own_slot(target: Word, value: Thing, clause: Clause, scene: Scene) -> Slot 
         )
         is_report = clause.tense == "past" and clause.verb == "be"
         return Slot(thing, "date", "date") if is_dated and not is_report else None
+    if thing.noun in KINDS["occasion"] and _CLOCK.fullmatch(value.name):
+        return Slot(thing, "time", "time")
+    if (thing.noun in _SUMS and len(thing.words) == 1) or thing.noun in ("sum", "figure"):
+        return None
     if is_property and thing.article in ("the", "") and value.is_number:
         name = "amount" if is_money(value) else "value"
-        return Slot(thing, name, name)
+        return Slot(thing, name, name) if name == "amount" or len(thing.words) > 1 else None
     is_priced = is_money(value) and (is_concrete(thing) or len(thing.words) > 1)
-    return Slot(thing, "price", "price") if is_priced else None
+    return Slot(thing, _money_relation(thing, clause, scene), "price") if is_priced else None
+
+
+def _money_relation(thing: Thing, clause: Clause, scene: Scene) -> str:
+    """ "Atlas went up to $900" changes whichever sum was last given for Atlas."""
+    for one in states(scene):
+        if is_short_for(thing.name, one.holder) and is_money(one.value):
+            return one.statement.relation
+    return {"cap": "cap", "trim": "budget", "cut": "amount"}.get(clause.action, "price")
 
 
 def _suits(value: Thing, slot: Slot) -> bool:
     if slot.noun in PEOPLE or slot.noun in KINDS["pet"]:
         return is_named_person(value) and value.article == ""
-    if slot.noun == "name" and slot.owner.is_name and not slot.owner.is_speaker:
+    if slot.noun == "home":
+        return is_place(value)
+    if slot.noun == "name" and (
+        value.article or (slot.owner.is_name and not slot.owner.is_speaker)
+    ):
         return False
     if (
-        slot.noun not in _PROPERTIES
+        slot.noun not in PROPERTIES
         and value.name.islower()
         and not slot.name.startswith("favourite ")
     ):
@@ -298,38 +215,3 @@ def _suits(value: Thing, slot: Slot) -> bool:
         return False
     is_verb = any(word.tag in ("VB", "VBZ", "VBP") for word in value.words[-1:])
     return is_worded and not is_verb and not (slot.noun == "plan" and slot.owner.is_person)
-
-
-def read_status(clause: Clause, scene: Scene) -> bool:
-    """ "Atlas is on hold", "order 41 was cancelled"."""
-    if clause.subject is None:
-        return False
-    status = _status(clause, clause.piece)
-    thing = referent(clause.subject, clause.piece, scene) if status else None
-    if thing is None or thing.is_person or clause.is_negated:
-        return False
-    if not (is_work(thing) or thing.noun in KINDS["occasion"] and thing.article == "the"):
-        return False
-    if is_person(thing) and status not in KINDS["project_status"] | KINDS["status_phrases"]:
-        return False
-    is_change = clause.tense == "past" or clause.is_perfect
-    if clause.verb == "be" and clause.tense == "past":
-        return True
-    if when := dating(clause, "starts" if is_change and clause.verb != "be" else "holds", scene):
-        scene.say(thing, "status", Thing(status), when)
-    return True
-
-
-def _status(clause: Clause, piece: Piece) -> str:
-    if clause.verb == "be":
-        rest = " ".join(w.lower for w in piece.words[clause.head.index + 1 :][:4] if w.tag != "RB")
-        phrase = next((one for one in KINDS["status_phrases"] if rest.startswith(one)), "")
-        return phrase or (clause.object.lower if clause.object else "") * (
-            clause.object is not None and clause.object.lower in KINDS["status"]
-        )
-    is_bare = clause.object is None and clause.head.tag in ("VBN", "VBD")
-    is_passive = clause.verb != clause.action or clause.head.text.isupper()
-    subject = clause.subject
-    is_coded = subject is not None and any(character.isdigit() for character in subject.text)
-    is_status = is_bare and (is_passive or is_coded) and clause.head.lower in KINDS["status"]
-    return clause.head.lower if is_status else ""

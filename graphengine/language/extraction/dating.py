@@ -1,5 +1,6 @@
 """From a clause's tense and time phrases to a statement's kind, start and end."""
 
+import re
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
@@ -10,7 +11,7 @@ from graphengine.language.times import Tense, TimePhrase, find_phrases
 from graphengine.model.periods import Period
 
 # What a wording says by itself, before tense and negation.
-Sense = Literal["holds", "always", "starts", "ends", "happened"]
+Sense = Literal["holds", "always", "starts", "ends", "happened", "settled"]
 
 
 class _Times(NamedTuple):
@@ -30,6 +31,7 @@ def dating(clause: Clause, sense: Sense, scene: Scene) -> Dating | None:
     times = _times(clause, scene)
     if clause.is_negated:
         return _denial(clause, sense, times, now)
+    sense = "holds" if sense == "settled" else sense
     if sense == "always":
         return Dating("starts", times.at) if times.at else Dating("holds")
     if clause.phase == "formerly":
@@ -39,7 +41,7 @@ def dating(clause: Clause, sense: Sense, scene: Scene) -> Dating | None:
     if clause.phase and sense == "holds":
         sense = "starts" if clause.phase == "begins" else "ends"
     elif clause.phase == "ceases" or (
-        sense == "ends" and (clause.phase or times.first and times.last)
+        sense == "ends" and (clause.phase or (times.first and times.last))
     ):
         return None
     found = _state(clause, times, now) if sense == "holds" else _change(clause, sense, times, scene)
@@ -55,6 +57,8 @@ def _times(clause: Clause, scene: Scene) -> _Times:
         if phrase and clause.tense != "present":
             phrase = _in_tense(phrase, clause.tense, scene)
         if phrase is None or phrase.kind in ("before", "after"):
+            continue
+        if scene.is_chronicle and clause.tense == "past" and not re.search(r"\d{4}", word.text):
             continue
         if phrase.kind == "duration":
             found = found._replace(duration=phrase)
@@ -105,9 +109,9 @@ def _state(clause: Clause, times: _Times, now: datetime) -> Dating | None:
         return Dating("starts" if is_ahead else "holds", times.first)
     if times.duration:
         return Dating("holds", times.duration.first) if clause.is_perfect else None
-    if clause.is_perfect and not clause.is_progressive and "always" not in clause.adverbs:
-        if clause.link("for", "since") is None:
-            return Dating("during") if clause.verb != "be" else None
+    is_experience = clause.is_perfect and not clause.is_progressive
+    if is_experience and "always" not in clause.adverbs and clause.link("for", "since") is None:
+        return Dating("during") if clause.verb != "be" else None
     if times.at and "now" not in clause.adverbs:
         # "I work from Leeds this week" is no move, and "next year I'm in Leeds" no fact yet.
         is_now = times.at.overlaps(now, now + timedelta(seconds=1))
@@ -121,7 +125,9 @@ def _change(clause: Clause, sense: Sense, times: _Times, scene: Scene) -> Dating
     unit = times.first or times.at
     if not is_done and not times.given:
         is_news = (
-            "now" in clause.adverbs or scene.episode.role == "document" or clause.verb[:3] == "be "
+            "now" in clause.adverbs
+            or scene.episode.role == "document"
+            or clause.verb.split()[0] == "be"
         )
         if clause.tense == "future" or clause.is_progressive or not is_news or sense == "happened":
             return None
@@ -131,6 +137,8 @@ def _change(clause: Clause, sense: Sense, times: _Times, scene: Scene) -> Dating
             return Dating("during")
         return Dating("ends", end=unit.until(now) if unit and is_done else unit)
     if sense == "happened":
+        if unit is None and scene.is_history:
+            return Dating("during")
         return Dating("happened", unit, times.last if times.first else None)
     if _is_brief(times, scene):
         return None

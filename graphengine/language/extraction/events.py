@@ -5,7 +5,7 @@ from itertools import product
 from graphengine.language.extraction.clauses import Clause, conjuncts
 from graphengine.language.extraction.dating import dating
 from graphengine.language.extraction.kinds import is_concrete
-from graphengine.language.extraction.lexicon import CHANGE, KINDS, VAGUE
+from graphengine.language.extraction.lexicon import CHANGE, KINDS, PASTIMES, VAGUE
 from graphengine.language.extraction.references import referent
 from graphengine.language.extraction.scene import Scene
 from graphengine.language.extraction.things import Thing
@@ -19,7 +19,10 @@ def read_event(clause: Clause, actors: list[Thing], scene: Scene) -> None:
     """Only of a person or a name, and only with an object that says something."""
     actors = [actor for actor in actors if actor.is_person or actor.is_name]
     is_change = clause.action != "go" and any(clause.action in CHANGE[name] for name in _CHANGES)
-    if not actors or clause.is_negated or clause.phase or not clause.head.text.isalpha():
+    if not actors or not clause.head.text.isalpha():
+        return
+    if clause.verb == "go" and clause.object and clause.object.lower in PASTIMES:
+        _read_outing(clause, Thing(clause.object.lower), actors, scene)
         return
     preposition, word = _complement(clause)
     found = (referent(one, clause.piece, scene) for one in conjuncts(word)) if word else ()
@@ -30,7 +33,12 @@ def read_event(clause: Clause, actors: list[Thing], scene: Scene) -> None:
     is_done = clause.tense == "past" or (clause.is_perfect and not clause.is_progressive)
     if not clause.adverbs.isdisjoint(("usually", "always", "often", "sometimes")) and clause.times:
         return
-    if is_done or _is_dated(clause):
+    if clause.phase or clause.is_negated:
+        # "I stopped drinking coffee", "I don't smoke cigars anymore".
+        is_done = False
+        is_habit = clause.head.lemma in KINDS["habit"] and _is_habit(clause, actors[0], things[0])
+        when = is_habit and "never" not in clause.adverbs and dating(clause, "holds", scene)
+    elif is_done or _is_dated(clause):
         when = _is_event(clause, things[0], is_done=is_done) and dating(clause, "happened", scene)
     else:
         when = (
@@ -51,6 +59,19 @@ def read_event(clause: Clause, actors: list[Thing], scene: Scene) -> None:
     if when and (known not in scene.ontology or known in scene.custom):
         for actor, thing in product(actors, things):
             scene.say(actor, relation, thing, when)
+
+
+def _read_outing(clause: Clause, pastime: Thing, actors: list[Thing], scene: Scene) -> None:
+    """ "We went camping last week"."""
+    when = (
+        clause.tense == "past"
+        and _is_dated(clause)
+        and not clause.phase
+        and dating(clause, "happened", scene)
+    )
+    for actor in actors:
+        if when:
+            scene.say(actor, "went", pastime, when)
 
 
 def _is_telling(thing: Thing) -> bool:
@@ -76,16 +97,18 @@ def _is_event(clause: Clause, thing: Thing, *, is_done: bool) -> bool:
 
 
 def _is_habit(clause: Clause, actor: Thing, thing: Thing) -> bool:
+    """Any verb may join two names. With anything looser, most are figures of speech."""
     if clause.head.lemma in VAGUE["verbs"] or clause.is_progressive or " " in clause.action:
         return False
+    is_listed = clause.head.lemma in KINDS["habit"]
     if thing.is_name:
-        if thing.name.endswith("days") or (clause.action != clause.verb and not clause.link("by")):
+        is_passive = clause.action != clause.verb
+        if thing.name.endswith("days") or (is_passive and not clause.link("by")):
             return False
-        return len(clause.links) <= (clause.object is None)
-    is_plain = (
-        len(clause.links) == 0 and not thing.article and any(w.tag[0] == "N" for w in thing.words)
-    )
-    return actor.is_person and is_plain and clause.head.dep == "ROOT"
+        is_direct = is_passive or clause.object is not None
+        return (is_listed or is_direct) and len(clause.links) <= (clause.object is None)
+    is_plain = not (clause.links or thing.article) and any(w.tag[0] == "N" for w in thing.words)
+    return actor.is_person and is_listed and is_plain and clause.head.dep in ("ROOT", "xcomp")
 
 
 def _is_dated(clause: Clause) -> bool:

@@ -1,66 +1,40 @@
 """Reads a clause by the frames of data/frames.toml."""
 
-import tomllib
+import re
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
 from itertools import product
-from typing import NamedTuple
 
 from graphengine.language.extraction.clauses import Clause, conjuncts
-from graphengine.language.extraction.dating import Sense, dating
+from graphengine.language.extraction.dating import dating
+from graphengine.language.extraction.frame_table import Frame, frames
 from graphengine.language.extraction.kinds import KIND_TESTS, is_employer, is_named_person
-from graphengine.language.extraction.lexicon import KINDS, MOOD, RELATIONS
-from graphengine.language.extraction.recall import as_known
-from graphengine.language.extraction.references import referent, site_meant
+from graphengine.language.extraction.lexicon import KINDS, MOOD, RELATIONS, VAGUE
+from graphengine.language.extraction.recall import as_known, holding, is_short_for
+from graphengine.language.extraction.references import is_past_tie, referent, site_meant
+from graphengine.language.extraction.revisions import admits_mistake
 from graphengine.language.extraction.scene import Dating, Scene
+from graphengine.language.extraction.segments import words_of
 from graphengine.language.extraction.things import Thing
 from graphengine.language.extraction.words import Word
-from graphengine.language.relations import DATA, builtin_relations
 from graphengine.language.times import TimePhrase
 
-
-class Frame(NamedTuple):
-    """`actor` and `other` are the kinds of the clause's subject and of its other party, if any."""
-
-    rank: int
-    relation: str
-    sense: Sense
-    actor: str
-    other: str | None
-    is_flipped: bool
-    shares: bool
-
-
-@cache
-def _frames() -> dict[str, list[Frame]]:
-    """By wording: "live in", "get job at"."""
-    tables = tomllib.loads((DATA / "frames.toml").read_text(encoding="utf-8"))
-    relations = {relation.name: relation for relation in builtin_relations()}
-    found: dict[str, list[Frame]] = {}
-    for rank, (name, table) in enumerate(tables.items()):
-        shares = table.pop("shares", False)
-        types = {"S": relations[name].subject_type, "O": relations[name].object_type}
-        for sense, patterns in table.items():
-            for first, *middle in map(str.split, patterns):
-                other = middle.pop().partition(":")[2] if middle[-1][0] in "SO" else None
-                actor = first[2:] or ("person" if types[first[0]] == "person" else "thing")
-                frame = Frame(rank, name, sense, actor, other, first[0] == "O", shares)
-                for words in product(*(part.split("|") for part in middle)):
-                    found.setdefault(" ".join(words).replace("_", " "), []).append(frame)
-    return found
+_SECOND_THOUGHT = re.compile(r"(?i)\b(?:after all|turns out|actually|sorry)\b")
 
 
 def read_frames(clause: Clause, actors: list[Thing], scene: Scene) -> bool:
     """Whether any frame fits the clause."""
     if len(actors) == 2 and _read_mutual(clause, actors, scene):
         return True
-    matches = [(frame, word) for path, word in _paths(clause) for frame in _frames().get(path, ())]
+    matches = [(frame, word) for path, word in _paths(clause) for frame in frames().get(path, ())]
     matches.sort(key=lambda match: (match[1] is None, match[0].rank))
     taken: set[Word] = set()
     read: set[str] = set()
     for frame, word in matches:
         fitting = [actor for actor in actors if KIND_TESTS[frame.actor](actor)]
         if frame.sense == "happened" and clause.tense != "past" and not clause.is_perfect:
+            continue
+        if frame.sense == "settled" and not _is_long(clause):
             continue
         if not fitting or word in taken or (word is None) != (frame.other is None):
             continue
@@ -76,6 +50,13 @@ def read_frames(clause: Clause, actors: list[Thing], scene: Scene) -> bool:
     return bool(read)
 
 
+def _is_long(clause: Clause) -> bool:
+    """Whether it has gone on, or went on, for a year or so."""
+    phrases = [word.time for word in clause.times if word.time]
+    kinds = ("since", "duration", "range") if clause.is_perfect else ("range",)
+    return any(one.kind in kinds and one.period.precision == "year" for one in phrases)
+
+
 def _paths(clause: Clause) -> Iterator[tuple[str, Word | None]]:
     """Each wording that the clause could be, with the noun that would be the other party."""
     verb, direct = clause.verb, clause.object
@@ -85,6 +66,11 @@ def _paths(clause: Clause) -> Iterator[tuple[str, Word | None]]:
         stems = [f"{verb} {direct.lower if direct.tag[0] in 'JV' else direct.lemma}", f"{verb} *"]
     if not direct or direct.first("det") is None:
         yield stems[0], None
+    for date in clause.piece.words[clause.head.index :] if direct and not direct.time else ():
+        if date.time:
+            yield stems[0], date
+    if verb in ("start", "begin") and clause.times and not (direct or clause.links):
+        yield "start at", clause.head
     for stem in stems:
         for preposition, noun in clause.links:
             yield f"{stem} {preposition}", noun
@@ -96,7 +82,13 @@ def _others(word: Word, frame: Frame, clause: Clause, scene: Scene) -> list[Thin
     kind = frame.other or "thing"
     if kind == "school" and any(time.time and _spans_months(time.time) for time in clause.times):
         kind = "name"
-    if word.lower == "there":
+    if word is clause.head and MOOD["hiring"].isdisjoint(words_of(scene.episode.text[:400])):
+        return []
+    if word is clause.object and clause.piece.at(word.index + 1) in ("a", "an") and word.is_name:
+        return []  # "I bought Bo a bike."
+    if kind == "company" and word is clause.object and _is_an_errand(clause):
+        return []
+    if word.lower == "there" or word is clause.head:
         site = site_meant(scene)
         return [site] if site and kind in ("place", "employer") and site.noun else []
     if kind in ("place", "street") and word.noun in KINDS["dwelling"] and not word.is_name:
@@ -105,12 +97,31 @@ def _others(word: Word, frame: Frame, clause: Clause, scene: Scene) -> list[Thin
         word = inner or word
     if frame.sense == "happened" and word is not clause.object and word is not clause.links[0][1]:
         return []
+    if any(child.lower in MOOD["hoped_for"] for child in word.children) and frame.sense == "holds":
+        return []
     things = [referent(one, clause.piece, scene) for one in conjuncts(word)]
     if len(clause.times) > 1:
         del things[1:]  # Each has its own time, and the parse does not say which.
     if things[0] and things[0].article and not KIND_TESTS[kind](things[0]):
         return []
     return [thing for thing in things if thing and KIND_TESTS[kind](thing)]
+
+
+def _is_an_errand(clause: Clause) -> bool:
+    """ "I left Bo at the station", "I joined Bo for lunch"."""
+    purpose = clause.link("for")
+    is_occasion = purpose is not None and purpose.noun in KINDS["occasion"] | VAGUE["alone"]
+    after = clause.piece.at(clause.object.index + 1) if clause.object else ""
+    return is_occasion or after in (
+        "at",
+        "open",
+        "alone",
+        "behind",
+        "running",
+        "on",
+        "a",
+        "outside",
+    )
 
 
 def _spans_months(phrase: TimePhrase) -> bool:
@@ -122,10 +133,22 @@ def _say(
     clause: Clause, frame: Frame, actors: list[Thing], others: list[Thing | None], scene: Scene
 ) -> None:
     when = dating(clause, frame.sense, scene)
+    if when is None and clause.is_negated and frame.sense == "holds":
+        _deny(clause, frame, [other for other in others if other], actors, scene)
     if when is None or _is_passing(frame, when, clause):
+        return
+    if (
+        frame.relation == "works_as"
+        and others[0]
+        and others[0].name.split()[0] in MOOD["past_ties"]
+    ):
+        when, others = Dating("during"), [replace(others[0], name=others[0].name.split(" ", 1)[-1])]
+    elif frame.relation == "works_as" and clause.object and is_past_tie(clause.object):
         return
     is_added = len(others) > 1 or _is_added(clause)
     side_by_side = False if is_added and frame.relation in RELATIONS["doubled"] else None
+    if frame.relation == "age" and others[0]:
+        others = [replace(others[0], name=others[0].name.split()[0])]
     for actor, other in product(actors, others):
         subject, object_ = (other, actor) if frame.is_flipped else (actor, other)
         if when.kind in ("ends", "retracts") and subject and object_:
@@ -134,6 +157,22 @@ def _say(
             scene.say(subject, frame.relation, object_, when, exclusive=side_by_side)
         if frame.relation == "works_as" and other:
             say_employer(clause, actor, when, scene)
+
+
+def _deny(
+    clause: Clause, frame: Frame, values: list[Thing], actors: list[Thing], scene: Scene
+) -> None:
+    """A plain denial bears only on what has just been said."""
+    if clause.tense != "present" or clause.times or clause.is_progressive or clause.is_perfect:
+        return
+    is_correction = _SECOND_THOUGHT.search(scene.sentence) or admits_mistake(scene.episode.text)
+    for actor, other in product(actors, values):
+        for holder, value in ((actor, other), (other, actor)):
+            for one in holding(value, scene):
+                if one.statement.relation == frame.relation and is_short_for(
+                    holder.name, one.holder
+                ):
+                    one.say(one.value, Dating("retracts" if is_correction else "ends"), scene)
 
 
 def _is_added(clause: Clause) -> bool:
@@ -159,9 +198,19 @@ def _is_passing(frame: Frame, when: Dating, clause: Clause) -> bool:
     """ "I played tennis yesterday" is an occasion, and no state."""
     if clause.verb == "have" and when.kind == "during" and clause.phase != "formerly":
         return when.start is None or when.start == when.end
-    if clause.is_progressive and frame.relation in ("comes_from", "drives", "rides"):
+    if frame.relation == "studies_at" and clause.verb == "go" and clause.times:
+        return (when.kind != "holds" and when.start == when.end) or when.kind == "starts"
+    if (
+        clause.is_progressive
+        and frame.relation in ("comes_from", "drives", "rides", "studies_at")
+        and clause.verb not in ("study", "attend", "read")
+    ):
         return frame.sense == "holds" and not clause.is_perfect and "now" not in clause.adverbs
+    if frame.relation == "lives_in" and clause.verb == "leave":
+        return when.end is None or when.end.precision not in ("month", "year")
     if frame.relation == "age" and clause.object:
+        if clause.object.first("det") or when.kind == "during":
+            return True
         return clause.piece.at(clause.object.index + 1) not in (
             "",
             "old",
@@ -186,7 +235,7 @@ def _read_mutual(clause: Clause, pair: list[Thing], scene: Scene) -> bool:
     elif "together" in clause.adverbs and stem == "get":
         stem += " together"
     for ending in (" with", " to", " from", ""):
-        for frame in _frames().get(stem + ending, ()):
+        for frame in frames().get(stem + ending, ()):
             is_mutual = scene.ontology[frame.relation].symmetric and frame.other
             if is_mutual and not any(n.is_name for p, n in clause.links if p == ending.strip()):
                 if (

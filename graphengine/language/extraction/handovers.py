@@ -1,24 +1,27 @@
 """One holder or value giving way to another, told from either side."""
 
+import re
 from dataclasses import replace
 
-from graphengine.language.extraction.attributes import POSTS, say_post
+from graphengine.language.extraction.attributes import say_post
 from graphengine.language.extraction.clauses import Clause
 from graphengine.language.extraction.dating import Sense, dating
 from graphengine.language.extraction.kinds import (
-    KIND_TESTS,
-    is_company,
     is_concrete,
+    is_known_place,
     is_named_person,
     is_party,
     is_undertaking,
 )
 from graphengine.language.extraction.lexicon import CHANGE, KINDS, RELATIONS
-from graphengine.language.extraction.recall import Recalled, as_known, holding, is_short_for, states
-from graphengine.language.extraction.references import owner_of, referent
+from graphengine.language.extraction.recall import Recalled, holding, is_short_for, states
+from graphengine.language.extraction.references import referent
 from graphengine.language.extraction.scene import Dating, Scene
+from graphengine.language.extraction.slots import POSTS
 from graphengine.language.extraction.things import Thing
 from graphengine.language.extraction.words import Word
+
+_ARRANGEMENT = re.compile(r" (?:account|membership|subscription|contract|plan)$")
 
 
 def read_handover(clause: Clause, actor: Thing, scene: Scene) -> bool:
@@ -39,7 +42,7 @@ def _read_appointment(clause: Clause, actor: Thing, scene: Scene) -> bool:
     post, holder = clause.link("as"), actor
     sense: Sense = "starts"
     if action in CHANGE["appoint"]:
-        second = clause.head.first("oprd")
+        second = clause.post or clause.head.first("oprd")
         post = post or (clause.object if is_passive else second) or clause.link("to")
         if not is_passive and action != "become":
             holder = _thing(clause.object, clause, scene) or Thing("")
@@ -120,6 +123,8 @@ def _read_replacement(clause: Clause, actor: Thing, scene: Scene) -> bool:
         old, new = clause.subject, clause.link("by", "with")
     elif action in CHANGE["swap"] and clause.object and clause.link("with", "for"):
         old, new = clause.object, clause.link("with", "for")
+        if action in ("leave", "quit") and not (new and new is clause.link("for") and new.is_name):
+            return False
     elif action in CHANGE["replace"]:
         old, new = clause.object, clause.subject
     elif action == "take over":
@@ -134,6 +139,8 @@ def _read_replacement(clause: Clause, actor: Thing, scene: Scene) -> bool:
     if not (before and after and (is_concrete(after) or after.is_number)):
         return False
     known = holding(before, scene)
+    if not known and actor.is_person and is_known_place(before) and is_known_place(after):
+        return _read_move(clause, actor, after, scene)
     if actor.is_person and new is not clause.subject and old is not clause.subject:
         known = [one for one in known if one.holder.name == actor.name] or known[
             :1
@@ -149,25 +156,14 @@ def _read_replacement(clause: Clause, actor: Thing, scene: Scene) -> bool:
     return bool(known)
 
 
-def read_first_or_last_day(clause: Clause, scene: Scene) -> bool:
-    """ "Today was my first day at Norde", "her last shift at Norde is on Friday"."""
-    sides = [word for word in (clause.subject, clause.object) if word]
-    day = next((word for word in sides if word.lower in ("day", "shift", "week")), None)
-    if (
-        clause.verb != "be"
-        or day is None
-        or clause.piece.at(day.index - 1) not in ("first", "last")
-    ):
-        return False
-    place = next((link.first("pobj") for link in day.below("prep") if link.lower == "at"), None)
-    employer = _thing(place or clause.link("at"), clause, scene)
-    worker = owner_of(day, clause.piece, scene)
-    dates = [word for word in clause.head.children if word.time] or clause.times
-    sense: Sense = "starts" if clause.piece.at(day.index - 1) == "first" else "ends"
-    when = dating(replace(clause, times=dates), sense, scene)
-    if worker and employer and when and is_company(employer) and not KIND_TESTS["school"](employer):
-        scene.say(worker, "works_at", as_known(worker, "works_at", employer, scene), when)
-    return True
+def _read_move(clause: Clause, actor: Thing, place: Thing, scene: Scene) -> bool:
+    """ "Swapped Leeds for York", "left Leeds for York in 2019". On a given day it may be a trip."""
+    when = dating(clause, "starts", scene)
+    is_lasting = when and when.start and when.start.precision in ("month", "year")
+    if when and (clause.action == "swap" or (clause.action == "leave" and is_lasting)):
+        scene.say(actor, "lives_in", place, when)
+        return True
+    return False
 
 
 def read_parting(clause: Clause, actor: Thing, scene: Scene) -> bool:
@@ -177,6 +173,7 @@ def read_parting(clause: Clause, actor: Thing, scene: Scene) -> bool:
     elif clause.action in CHANGE["resign"] and clause.object is None and not clause.links:
         known = _posts_of(actor, scene)
     elif clause.action in CHANGE["discard"] and (value := _thing(clause.object, clause, scene)):
+        value = replace(value, name=_ARRANGEMENT.sub("", value.name))
         known = [one for one in holding(value, scene) if is_short_for(actor.name, one.holder)]
         known = [one for one in known if not one.value.is_person or clause.action != "lose"]
     else:

@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from graphengine.language.extraction.attributes import Slot
 from graphengine.language.extraction.clauses import Clause
 from graphengine.language.extraction.dating import dating
-from graphengine.language.extraction.lexicon import FUNCTION_WORDS, KINDS, RELATIVES
+from graphengine.language.extraction.lexicon import FIRST_NAMES, FUNCTION_WORDS, KINDS, RELATIVES
 from graphengine.language.extraction.pieces import Piece
 from graphengine.language.extraction.references import is_past_tie, referent, tie_name
 from graphengine.language.extraction.scene import Dating, Scene
+from graphengine.language.extraction.slots import Slot
 from graphengine.language.extraction.things import Thing, described, is_a_name, is_named_kind
 from graphengine.language.extraction.words import Word
 from graphengine.model.claims import SAME_AS
@@ -23,6 +23,10 @@ _OTHER_NAME = re.compile(
 _PET_NAME = re.compile(
     r"(?i:(?:his|her|its) name(?: is|['’]s)|(?:named|called) (?:him|her|it)) (\w+)"
 )
+_OWN_NAME = re.compile(
+    r"(?i:(?:(?:hi|hey|hello|please|just|you can)\W+)*(?:i['’]?m|i am|call me) )"
+    r"(\w+(?: [A-Z][\w-]+)?)(?:[,.!]| and |$)"
+)
 _RENAMING = ("rename", "rebrand")
 
 
@@ -35,7 +39,8 @@ def read_introductions(piece: Piece, scene: Scene) -> None:
         owner, label = _owner(word, piece, scene)
         if not (named and named.is_name and owner) or word in named.words:
             continue
-        if not (owner.is_person or owner.is_name):
+        is_loose = word.lower in KINDS["role"] and label and named.name.islower()
+        if is_loose or not (owner.is_person or owner.is_name):
             continue
         noun = tie_name(word.lower)
         named = replace(named, noun=word.lower, article="")
@@ -74,6 +79,13 @@ def name_the_pet(scene: Scene) -> bool:
     return True
 
 
+def read_own_name(scene: Scene) -> None:
+    """ "Hi, I'm Sarah", "call me Sam". After "I'm", only a known first name is surely a name."""
+    match, speaker = _OWN_NAME.match(scene.sentence), scene.speaker
+    if match and speaker and match[1].split()[0].lower() in FIRST_NAMES:
+        Slot(speaker, "name", "name").say(Thing(match[1], is_name=True), Dating("holds"), scene)
+
+
 def read_aliases(scene: Scene) -> None:
     """ "The Harbour Works Board (HWB)", "Robert, who goes by Bob"."""
     pairs = [match.groups() for match in _OTHER_NAME.finditer(scene.sentence)]
@@ -94,13 +106,12 @@ def read_renaming(clause: Clause, actor: Thing, scene: Scene) -> bool:
     if word is None or not is_a_name(word):
         return False
     is_new_name = clause.action in _RENAMING or (
-        clause.verb in ("be called", "be known") and "now" in clause.adverbs
+        clause.verb in ("be called", "be known")
+        and ("now" in clause.adverbs or (clause.tense != "past" and clause.times))
     )
     changes_name = clause.action == "change" and clause.object and clause.object.lower == "name"
-    is_nickname = (
-        clause.verb == "be known"
-        and clause.link("as")
-        or (clause.verb == "go" and clause.link("by") is word and actor.is_person)
+    is_nickname = (clause.verb == "be known" and clause.link("as")) or (
+        clause.verb == "go" and clause.link("by") is word and actor.is_person
     )
     if not (is_new_name or changes_name or is_nickname):
         return False

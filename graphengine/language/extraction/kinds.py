@@ -11,11 +11,17 @@ _MONEY = re.compile(
     r"(?i)[$£€¥₹]|\d\s?k\b|\b(?:dollar|euro|pound|quid|buck|kron|franc|yen|rupee|usd|eur|gbp)"
 )
 _IMPERSONAL = ("undertaking", "group", "occasion", "unit", "language", "software")
+_BODIES = ("car", "van", "truck", "pickup")
+_EXTRAS = KINDS["accessory"]
 _UNOWNED = ("this", "that", "these", "those", "any", "no", "your", "each", "every", "all", "both")
 
 
 def _listed(kind: str) -> Test:
-    return lambda thing: thing.noun in KINDS[kind] and thing.article not in _UNOWNED
+    def test(thing: Thing) -> bool:
+        forms = (thing.noun, thing.name.lower().rpartition(" ")[2])
+        return not KINDS[kind].isdisjoint(forms) and thing.article not in _UNOWNED
+
+    return test
 
 
 def _mentions(thing: Thing, kind: str) -> bool:
@@ -49,6 +55,7 @@ def is_person(thing: Thing) -> bool:
     if thing.is_person:
         return True
     other = any(_mentions(thing, kind) for kind in _IMPERSONAL)
+    other = other or is_known_place(thing) or thing.noun in KINDS["school"] | KINDS["company"]
     is_coded = any(character.isdigit() for character in thing.name) and "," not in thing.name
     return thing.is_name and not (other or is_coded or thing.article or is_body(thing))
 
@@ -59,7 +66,7 @@ def is_named_person(thing: Thing) -> bool:
 
 def is_party(thing: Thing) -> bool:
     """A person, a team or a body: something that can act."""
-    return thing.is_person or thing.is_name or thing.noun in KINDS["group"]
+    return thing.is_person or thing.is_name or (thing.noun in KINDS["group"] and " " in thing.name)
 
 
 def is_known_place(thing: Thing) -> bool:
@@ -71,7 +78,8 @@ def is_place(thing: Thing) -> bool:
         return True
     if thing.is_person or thing.name.lower() in KINDS["not_place"] or _mentions(thing, "software"):
         return False
-    other = any(thing.noun in KINDS[kind] for kind in ("unit", "group", "organisation", "vehicle"))
+    others = ("unit", "group", "organisation", "vehicle", "company", "phone", "medication")
+    other = any(thing.noun in KINDS[kind] for kind in others)
     is_bare = len(thing.words) == 1 and not thing.article and thing.words[0].tag == "NNP"
     return (thing.is_name or is_bare) and not other and not re.search(r"\d", thing.name)
 
@@ -85,9 +93,9 @@ def is_company(thing: Thing) -> bool:
     is_loose = len(thing.words) == 1 and thing.words[0].tag == "NNP" and not thing.article
     if not (is_name(thing) or is_loose) or thing.is_person or is_known_place(thing):
         return False
-    if thing.article == "the" and not is_body(thing) or _is_code(thing):
+    if (thing.article == "the" and not is_body(thing)) or _is_code(thing):
         return False
-    others = ("group", "unit", "occasion", "pastime", "medication", "street")
+    others = ("group", "unit", "occasion", "pastime", "played", "medication", "street", "job")
     is_group = any(thing.noun in KINDS[kind] for kind in others) and thing.noun != "group"
     return not (is_group or thing.name.lower() in KINDS["not_place"] or is_medication(thing))
 
@@ -99,8 +107,9 @@ def _is_code(thing: Thing) -> bool:
 
 def is_employer(thing: Thing) -> bool:
     is_bare = len(thing.words) == 1 and not thing.article and thing.words[0].tag == "NNP"
-    named = (is_name(thing) or is_bare) and not thing.is_person and not _is_code(thing)
-    return (named or is_body(thing)) and thing.noun not in ("home", "night", "school" * is_bare)
+    named = (is_name(thing) or is_bare) and not thing.is_person and not thing.name[0].isdigit()
+    named = named and not is_known_place(thing)
+    return (named or is_body(thing)) and thing.name.lower() not in ("home", "night", "school")
 
 
 def is_job(thing: Thing) -> bool:
@@ -153,11 +162,49 @@ def is_taste(thing: Thing) -> bool:
 
 
 def _is_subject_of_study(thing: Thing) -> bool:
-    listed = any(thing.noun in KINDS[kind] for kind in ("language", "pastime", "discipline"))
+    listed = any(
+        thing.noun in KINDS[kind] for kind in ("language", "pastime", "played", "discipline")
+    )
     return listed or (is_name(thing) and not thing.is_person and not thing.article)
 
 
+def is_vehicle(thing: Thing) -> bool:
+    is_listed = thing.noun in KINDS["vehicle"]
+    is_model = thing.is_name or (len(thing.words) == 2 and thing.words[0].lower not in _BODIES)
+    return is_listed or (is_model and _mentions(thing, "vehicle") and thing.noun not in _EXTRAS)
+
+
+def is_phone(thing: Thing) -> bool:
+    return thing.name.lower().split()[0] in KINDS["phone"] and thing.noun not in _EXTRAS
+
+
+def _is_release(thing: Thing) -> bool:
+    """ "Postgres 14", "v2.1", "version 3"."""
+    is_numbered = re.search(r" v?\d[\d.]*$", thing.name) and _mentions(thing, "software")
+    return bool(is_numbered or re.fullmatch(r"(?:v|version )\d[\d.]*|\d+(?:\.\d+){2}", thing.name))
+
+
+def _is_durable(thing: Thing) -> bool:
+    """Nobody would say that they own the milk or the ticket that they bought."""
+    is_counted = thing.is_name or bool(thing.article)
+    is_kept = not thing.is_person and thing.noun not in KINDS["consumable"]
+    return is_concrete(thing) and is_counted and is_kept
+
+
+def _is_gym(thing: Thing) -> bool:
+    return is_name(thing) and not thing.is_person and not _mentions(thing, "school")
+
+
 KIND_TESTS: dict[str, Test] = {
+    "vehicle": is_vehicle,
+    "phone": is_phone,
+    "release": _is_release,
+    "gym": _is_gym,
+    "property": lambda thing: is_concrete(thing) and not thing.is_person,
+    "award": lambda thing: is_concrete(thing) and _mentions(thing, "prize"),
+    "durable": _is_durable,
+    "machine": lambda t: not t.is_person and t.article not in ("a", "an") and is_concrete(t),
+    "belonging": lambda thing: is_concrete(thing) and not is_person(thing),
     "thing": is_concrete,
     "name": is_name,
     "person": is_person,
@@ -180,7 +227,9 @@ KIND_TESTS: dict[str, Test] = {
     "date": lambda thing: thing.time is not None,
     "age": lambda thing: bool(re.fullmatch(r"[1-9]\d?( (years|yrs)( old)?)?", thing.name)),
     "charge": lambda thing: is_undertaking(thing) and thing.article not in ("a", "an"),
-    "department": lambda t: t.noun in KINDS["unit"] or t.noun == "department" and " " in t.name,
+    "department": lambda t: (
+        t.noun in KINDS["unit"] or (t.noun in ("department", "division") and " " in t.name)
+    ),
     "team": lambda t: t.noun in ("team", "squad") and " " in t.name and t.article in ("the", ""),
     "office": lambda thing: thing.noun in ("office", "branch") and " " in thing.name,
     "premises": lambda thing: thing.noun in KINDS["premises"] and thing.article not in ("a", "an"),
@@ -198,14 +247,20 @@ KIND_TESTS: dict[str, Test] = {
     ),
     "leader": lambda thing: is_person(thing) or thing.noun in KINDS["group"],
     "software": lambda thing: thing.is_name and _mentions(thing, "software"),
-    "vehicle": lambda thing: (
-        _mentions(thing, "vehicle")
-        and thing.noun not in VAGUE["nouns"]
-        and (thing.is_name or thing.noun in KINDS["vehicle"] or len(thing.words) == 2)
-    ),
     "diet": lambda t: t.noun in KINDS["diet"] or (t.noun == "diet" and _mentions(t, "diet")),
     "school": lambda thing: thing.is_name and _mentions(thing, "school"),
     "prize": lambda thing: is_concrete(thing) and (thing.is_name or _mentions(thing, "prize")),
 } | {
-    kind: _listed(kind) for kind in ("pet", "language", "condition", "pastime", "group", "occasion")
+    kind: _listed(kind)
+    for kind in (
+        "pet",
+        "language",
+        "condition",
+        "pastime",
+        "played",
+        "group",
+        "occasion",
+        "database",
+        "discipline",
+    )
 }

@@ -27,6 +27,8 @@ RELATIONS = {name: frozenset(names.split()) for name, names in _TABLES["relation
 PLANS: dict[str, str] = _TABLES["plans"]
 
 RELATIVES = KINDS["female"] | KINDS["male"] | KINDS["companion"]
+PASTIMES = KINDS["pastime"] | KINDS["played"]
+FIRST_NAMES = KINDS["female_name"] | KINDS["male_name"] | KINDS["given_name"]
 PEOPLE = RELATIVES | KINDS["role"]
 ARTICLES = GRAMMAR["determiners"] | GRAMMAR["possessives"]
 FUNCTION_WORDS = ARTICLES.union(

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 
 from graphengine.language.extraction.pieces import Piece
+from graphengine.language.extraction.repairs import repair
 from graphengine.language.spacy_model import english
 
 # A word's tag, dependency label, lemma, and the index of its head.
@@ -21,6 +22,7 @@ def parse(pieces: Sequence[Piece]) -> None:
     for rows, group in zip(_parses(list(alike)), alike.values(), strict=True):
         for piece in group:
             _annotate(piece, rows)
+            repair(piece)
 
 
 def _parses(sentences: list[tuple[str, ...]]) -> list[list[_Row]]:
@@ -45,7 +47,7 @@ def _forms(piece: Piece) -> tuple[str, ...]:
 def _annotate(piece: Piece, rows: list[_Row]) -> None:
     words = piece.words
     for index, (word, (tag, dep, lemma, head)) in enumerate(zip(words, rows, strict=False)):
-        is_masked = word.is_name or word.is_number or word.time
+        is_masked = word.is_name or word.is_number or word.time or word.lower == "lead"
         word.index, word.tag, word.dep = index, "NNP" if word.is_name else tag, dep
         word.lemma = word.text.lower() if is_masked else lemma
         if head != index and head < len(words):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from graphengine.language.extraction.lexicon import (
     ARTICLES,
@@ -13,10 +14,24 @@ from graphengine.language.extraction.lexicon import (
     VAGUE,
     is_past_form,
 )
-from graphengine.language.extraction.runs import ASKING, LEAD_INS, SUBJECTS, is_present_form, runs
+from graphengine.language.extraction.runs import (
+    ASKING,
+    LEAD_INS,
+    SUBJECTS,
+    has_verb,
+    is_present_form,
+    runs,
+)
 from graphengine.language.extraction.words import Word, with_names_joined
 
 _MANNERS = re.compile(r"if (?:that|it|this) (?:helps|matters|makes)|(?:almost|nearly) \d")
+_PREFACE = re.compile(
+    r"(?:(?:please|also|and|but|so|just|,) )*(?:(?:keep|bear) in mind|remember|note|do not forget"
+    r"|be aware|so you know|for (?:the record|context|reference|background)|by the way|guess what"
+    r"|heads up|(?:it )?turns out|(?:good|big|sad) news"
+    r"|i (?:never told you|forgot to (?:say|mention)))"
+    r" (?:, )?(?:that )?"
+)
 _NEVER_NAMES = FUNCTION_WORDS.union(GRAMMAR["openers"], PEOPLE, VAGUE["nouns"], KINDS["attribute"])
 _COPULAS = frozenset(["is", "was", "are", "be", "'s"])
 _BEFORE_A_DATE_VALUE = frozenset(["to", "for", "due", "meant", "not", "launches", "ships"])
@@ -28,6 +43,8 @@ class Piece:
 
     words: list[Word] = field(default_factory=list)
     times: list[Word] = field(default_factory=list)
+    # A question asserts nothing, but "what would my sister Ines like?" still names a sister.
+    is_question: bool = False
 
     def at(self, index: int) -> str:
         """The word there in lower case, or nothing."""
@@ -35,29 +52,49 @@ class Piece:
 
 
 def pieces(words: list[Word], text: str, *, is_chat: bool) -> list[Piece]:
-    """The pieces of a sentence that are not questions."""
+    """The pieces of a sentence that may say something."""
     found_runs = [run for run in runs(with_names_joined(words, text)) if run]
-    if found_runs and any(word.text == "?" for word in words[-3:]):
-        found_runs.pop()
+    asked = found_runs[-1] if found_runs and any(word.text == "?" for word in words[-3:]) else None
     found = []
     fronted: list[Word] = []
-    for run in found_runs:
+    for run, following in zip_longest(found_runs, found_runs[1:]):
         if _is_doubtful(run):
             break
-        if all(word.time or word.text == "," for word in run):
+        if run is not asked and all(word.time or word.text == "," for word in run):
             fronted += run
             continue
-        piece = _without_times([*fronted, *run])
+        if run[0].time and not has_verb(run) and following and following[0].lower in SUBJECTS:
+            fronted.append(run[0])  # "In 2016, in Doha, she won."
+            continue
+        piece = _without_times([*fronted, *_without_preface(run)])
         fronted = []
-        if piece.words and not _is_question(piece):
+        if piece.words and (run is asked or _is_question(piece)):
+            piece.is_question = True
+            found += [piece] * _may_introduce(piece)
+        elif piece.words:
             _restore_subject(piece, is_chat=is_chat or bool(found))
             _steady_subject(piece)
+            _steady_lead(piece)
             found.append(piece)
     for word in fronted if found else ():
         if word.time:
             word.index = len(found[-1].words)
             found[-1].times.append(word)
     return found
+
+
+def _may_introduce(piece: Piece) -> bool:
+    said = {word.lower for word in piece.words}
+    has_tie = not said.isdisjoint(PEOPLE | KINDS["pet"]) and not said.isdisjoint(("my", "our"))
+    return has_tie and any(word.is_name for word in piece.words)
+
+
+def _without_preface(run: list[Word]) -> list[Word]:
+    """ "Keep in mind that I am vegan" is as good as "I am vegan"."""
+    preface = _PREFACE.match(" ".join(word.lower for word in run))
+    rest = run[preface[0].count(" ") :] if preface else []
+    has_subject = rest and (rest[0].is_name or rest[0].lower in ("i", "we", "my", "our", "the"))
+    return rest if has_subject else run
 
 
 def _is_doubtful(run: list[Word]) -> bool:
@@ -135,10 +172,21 @@ def _steady_subject(piece: Piece) -> None:
         first.form, first.is_name = "She", True
 
 
+def _steady_lead(piece: Piece) -> None:
+    """The parser takes the post in "as Payments lead" for a verb."""
+    for index, word in enumerate(piece.words):
+        before = {piece.at(index - step) for step in (1, 2, 3)}
+        is_last = piece.at(index + 1) in ("", ",", "again", "and", "is", "at", "on", "for")
+        if word.lower == "lead" and is_last and not before.isdisjoint(ARTICLES | {"as"}):
+            word.form = "leader"
+
+
 def _dropped_words(piece: Piece, index: int) -> list[str]:
     first, second = piece.at(index), piece.at(index + 1)
     if first == "been":
         return ["I", "have"]
+    if _is_a_job_line(piece, index):
+        return ["I", "am"] + ["a"] * (first not in ("a", "an"))
     is_modifier = not _COPULAS.isdisjoint(piece.at(index + step) for step in (1, 2, 3))
     if is_modifier or second == "by" or not second:
         return []
@@ -152,3 +200,12 @@ def _dropped_words(piece: Piece, index: int) -> list[str]:
     if first in GRAMMAR["bare_verbs"]:
         return ["I"] if second in ("in", "at", "for", "as", "a", "an") else []
     return ["I"] if is_past_form(first) or first in ("am", "have", "had") else []
+
+
+def _is_a_job_line(piece: Piece, index: int) -> bool:
+    """ "Barista at Norde, on my feet all day"."""
+    at = next((i for i in range(index + 1, index + 5) if piece.at(i) == "at"), None)
+    if at is None or piece.at(at - 1) not in KINDS["job"] or piece.at(at + 2) not in ("", ","):
+        return False
+    title = [word.lower for word in piece.words[index:at] if word.lower not in ("a", "an")]
+    return not any(w in FUNCTION_WORDS | GRAMMAR["openers"] or is_past_form(w) for w in title)

@@ -5,13 +5,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphengine.language.extraction import revisions
-from graphengine.language.extraction.attributes import read_attribute, read_status
-from graphengine.language.extraction.clauses import Clause, clauses, conjuncts
+from graphengine.language.extraction.arrangements import (
+    read_belonging,
+    read_birth,
+    read_first_or_last_day,
+    read_having,
+    read_source,
+)
+from graphengine.language.extraction.attributes import read_attribute
+from graphengine.language.extraction.clauses import Clause, as_passive, conjuncts
 from graphengine.language.extraction.custom import Phrasing, read_custom
 from graphengine.language.extraction.events import read_event
+from graphengine.language.extraction.finding import clauses
 from graphengine.language.extraction.frames import read_frames
 from graphengine.language.extraction.handovers import (
-    read_first_or_last_day,
     read_handover,
     read_parting,
 )
@@ -19,19 +26,24 @@ from graphengine.language.extraction.introductions import (
     name_the_pet,
     read_aliases,
     read_introductions,
+    read_own_name,
     read_renaming,
 )
-from graphengine.language.extraction.lexicon import MOOD
+from graphengine.language.extraction.lexicon import KINDS, MOOD
 from graphengine.language.extraction.pieces import Piece, pieces
+from graphengine.language.extraction.plans import revise_plan
 from graphengine.language.extraction.records import read_record, title_of
 from graphengine.language.extraction.references import note_mentions, referent
 from graphengine.language.extraction.regular import with_regular_names
 from graphengine.language.extraction.scene import NOBODY, Scene
 from graphengine.language.extraction.segments import Segment, segments, without_quotations, words_of
+from graphengine.language.extraction.statuses import read_status
+from graphengine.language.extraction.things import Thing
 from graphengine.language.extraction.words import tokenise
 from graphengine.model.episodes import Episode
 
 _MAX_FIELDS = 200
+_YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d\b")
 _THEN = re.compile(
     r"(?i)\b(?:when|while) (?:i|we|he|she) (?:was|were)\b|\bback (?:then|in the day)\b"
 )
@@ -66,6 +78,7 @@ def _pieces(segment: Segment, text: str, episode: Episode) -> list[Piece]:
 def read(sentences: Sequence[Sentence], custom: list[Phrasing], scene: Scene) -> None:
     """Adds the statements of parsed sentences to the scene."""
     admitted = False
+    scene.is_chronicle = _is_chronicle(scene.episode)
     for index, (segment, parts) in enumerate(sentences):
         _enter(segment, scene)
         first = len(scene.statements)
@@ -90,6 +103,11 @@ def read(sentences: Sequence[Sentence], custom: list[Phrasing], scene: Scene) ->
         ]
 
 
+def _is_chronicle(episode: Episode) -> bool:
+    years = _YEAR.finditer(episode.text) if episode.role == "document" else ()
+    return len({year[0] for year in years if int(year[0]) < episode.at.year - 2}) >= 4
+
+
 def _enter(segment: Segment, scene: Scene) -> None:
     scene.span, scene.borrowed = (segment.start, segment.end), segment.borrowed
     scene.sentence = scene.episode.text[segment.start : segment.end]
@@ -98,7 +116,7 @@ def _enter(segment: Segment, scene: Scene) -> None:
         MOOD["narrative"]
     )
     is_backstory = not scene.terms.isdisjoint(MOOD["backstory"]) or _THEN.search(scene.sentence)
-    scene.is_history = bool(is_biography or is_backstory)
+    scene.is_history = bool(scene.is_chronicle or is_biography or is_backstory)
     scene.last_subject = None
 
 
@@ -107,20 +125,18 @@ def _read_sentence(
 ) -> None:
     if not scene.borrowed and revisions.read_fragment(scene, admitted=admitted):
         return
-    if (
-        not scene.borrowed
-        and scene.terms.isdisjoint(MOOD["doubt"])
-        and revisions.revise_plan(scene)
-    ):
+    if not scene.borrowed and scene.terms.isdisjoint(MOOD["doubt"]) and revise_plan(scene):
         return
     if name_the_pet(scene):
         return
-    if parts:
+    read_own_name(scene)
+    if not all(piece.is_question for piece in parts):
         read_aliases(scene)
     first = len(scene.statements)
     for piece in parts:
-        found, count = clauses(piece), len(scene.statements)
-        if not (custom and read_custom(piece, found, custom, scene)):
+        count = len(scene.statements)
+        found = [] if piece.is_question else clauses(piece)
+        if not (piece.is_question or (custom and read_custom(piece, found, custom, scene))):
             for clause in found:
                 _read_clause(clause, scene)
         read_introductions(piece, scene)
@@ -130,18 +146,35 @@ def _read_sentence(
 
 
 def _read_clause(clause: Clause, scene: Scene) -> None:
-    assert clause.subject is not None
     if read_first_or_last_day(clause, scene):
         return
-    found = (referent(word, clause.piece, scene) for word in conjuncts(clause.subject))
-    actors = [actor for actor in found if actor]
-    scene.last_subject = actors[0] if actors else NOBODY
-    if not actors:
-        return
-    actor = actors[0]
-    if read_renaming(clause, actor, scene) or read_handover(clause, actor, scene):
-        return
-    if read_attribute(clause, scene) or read_status(clause, scene):
-        return
-    if not (read_parting(clause, actor, scene) or read_frames(clause, actors, scene)):
+    read_belonging(clause, scene)
+    actors = _actors(clause, scene)
+    is_read = bool(actors) and _read_state(clause, actors, scene)
+    if not is_read and (passive := as_passive(clause)) and (patients := _actors(passive, scene)):
+        is_read = read_handover(passive, patients[0], scene) or read_frames(
+            passive, patients, scene
+        )
+    if actors and not is_read:
         read_event(clause, actors, scene)
+    scene.last_subject = actors[0] if actors else NOBODY
+
+
+def _actors(clause: Clause, scene: Scene) -> list[Thing]:
+    words = conjuncts(clause.subject) if clause.subject else ()
+    return [actor for word in words if (actor := referent(word, clause.piece, scene))]
+
+
+def _read_state(clause: Clause, actors: list[Thing], scene: Scene) -> bool:
+    actor = scene.last_subject = actors[0]
+    read_birth(clause, actor, scene)
+    return (
+        read_renaming(clause, actor, scene)
+        or read_handover(clause, actor, scene)
+        or (read_attribute(clause, scene) and actor.noun not in KINDS["occasion"])
+        or read_having(clause, actor, scene)
+        or read_status(clause, scene)
+        or read_parting(clause, actor, scene)
+        or read_source(clause, actor, scene)
+        or read_frames(clause, actors, scene)
+    )

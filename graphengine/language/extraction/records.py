@@ -3,7 +3,6 @@
 import re
 from itertools import takewhile
 
-from graphengine.language.extraction.attributes import Slot
 from graphengine.language.extraction.lexicon import (
     KINDS,
     LIST_KEYS,
@@ -14,6 +13,7 @@ from graphengine.language.extraction.lexicon import (
 from graphengine.language.extraction.references import tie_name
 from graphengine.language.extraction.scene import Dating, Scene
 from graphengine.language.extraction.segments import Segment
+from graphengine.language.extraction.slots import Slot
 from graphengine.language.extraction.things import Thing, date_name
 from graphengine.language.times import find_phrases
 
@@ -26,7 +26,7 @@ _PROPERTIES = KINDS["attribute"] | KINDS["role"] | KINDS["provider"]
 
 def title_of(line: str, scene: Scene) -> Thing | None:
     """A heading that is a name. "Weekly sync, 7 May" is the heading of no one thing."""
-    name = line.strip("*_ ").partition(", ")[0]
+    name = _ASIDE.sub("", line).strip("*_ ").partition(", ")[0]
     kinds = KINDS["occasion"] | RECORDS["genres"]
     if (
         not name
@@ -46,7 +46,11 @@ def read_record(segments: list[Segment], scene: Scene) -> None:
     """Reads the fields with which `segments` start."""
     fields = list(takewhile(lambda segment: segment.key, segments))
     text = scene.episode.text
-    dates = [text[f.start : f.end] for f in fields if f.key.lower() in RECORDS["date_keys"]]
+    dates = [
+        text[f.start : f.end]
+        for f in segments[: len(fields) + 4]
+        if f.key.lower() in RECORDS["date_keys"]
+    ]
     phrases = find_phrases(dates[0], scene.episode.at) if dates else []
     when = Dating("starts", phrases[0].first) if phrases else Dating("holds")
     has_more = any(segment.key for segment in segments[1:4])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from graphengine.language.extraction.kinds import is_concrete, is_person
-from graphengine.language.extraction.lexicon import KINDS, RELATIVES, SYNONYMS
+from graphengine.language.extraction.lexicon import KINDS, MOOD, PEOPLE, RELATIVES, SYNONYMS
 from graphengine.language.extraction.pieces import Piece
 from graphengine.language.extraction.scene import Scene
 from graphengine.language.extraction.things import Thing, described
@@ -12,8 +12,9 @@ from graphengine.language.extraction.words import Word
 from graphengine.model.claims import Statement
 
 _FIRST_PERSON = frozenset(["i", "me", "my", "myself", "we", "us", "our"])
+_COUPLES = ("parent", "grandparent", "in-law")
+_FIRMS = ("company", "firm", "business", "club", "society", "trust", "school")
 _GENDERS = {"he": "male", "him": "male", "his": "male", "she": "female", "her": "female"}
-_PAST_TIES = frozenset(["old", "former", "ex", "late", "previous", "then", "first", "future"])
 
 
 def referent(word: Word, piece: Piece, scene: Scene) -> Thing | None:
@@ -34,12 +35,14 @@ def referent(word: Word, piece: Piece, scene: Scene) -> Thing | None:
         if word.lower in ("it", "its"):
             return (scene.episode.role == "document" and scene.title) or scene.focus
     thing = described(word, piece, scene.episode.text)
+    if thing and thing.article == "the" and thing.name in _FIRMS and scene.title:
+        return thing if is_person(scene.title) else scene.title
     if thing is None or thing.is_name or not thing.is_person or thing.article in ("a", "an"):
         return thing
     holder = owner_of(word, piece, scene)
     if holder is None and word.lower in KINDS["elder"] and not thing.article:
         holder = scene.speaker
-    if holder is None or (word.tag == "NNS" and thing.noun != "parent") or is_past_tie(word):
+    if holder is None or (word.tag == "NNS" and thing.noun not in _COUPLES) or is_past_tie(word):
         return replace(thing, is_person=False)
     return _relative(holder, thing, scene)
 
@@ -52,7 +55,9 @@ def owner_of(word: Word, piece: Piece, scene: Scene) -> Thing | None:
 
 def is_past_tie(word: Word) -> bool:
     """ "My old boss" is not my boss."""
-    return any(child.lower in _PAST_TIES for child in word.children)
+    ties = MOOD["past_ties"] | MOOD["hoped_for"]
+    ties -= {"old"} if word.noun in KINDS["pet"] else set()
+    return any(child.lower in ties for child in word.children)
 
 
 def tie_name(noun: str) -> str:
@@ -72,7 +77,8 @@ def _relative(holder: Thing, tie: Thing, scene: Scene) -> Thing:
 
 def _person(pronoun: Word, scene: Scene) -> Thing | None:
     gender = _GENDERS[pronoun.lower]
-    other = KINDS["male" if gender == "female" else "female"]
+    opposite = "male" if gender == "female" else "female"
+    other = KINDS[opposite] | KINDS[f"{opposite}_name"]
     near = scene.last_subject
     is_object = pronoun.dep in ("dobj", "pobj", "dative")
     if (
@@ -107,6 +113,7 @@ def _people(scene: Scene) -> Iterator[list[Thing]]:
 def note_mentions(piece: Piece, said: list[Statement], scene: Scene) -> None:
     """After a piece: whom and what the next one's pronouns could mean."""
     types = {m.name: m.type for statement in said for m in statement.mentions}
+    postholders = [s.object.name for s in said if s.object and s.relation.split("_")[-1] in PEOPLE]
     people: dict[str, Thing] = {}
     things: list[Thing] = []
     sites: dict[str, Thing] = {}
@@ -126,10 +133,11 @@ def note_mentions(piece: Piece, said: list[Statement], scene: Scene) -> None:
         could_be = (is_party or word.dep == "poss") and is_person(thing) and not type_
         if thing.is_person or type_ == "person" or could_be:
             people.setdefault(thing.name, thing)
-        if thing.name in types and type_ not in ("person", "value") and is_concrete(thing):
+        is_thing = type_ not in ("person", "value") and thing.name not in postholders
+        if thing.name in types and is_thing and is_concrete(thing):
             things.append(thing)
         if type_ in ("place", "organisation") or (
-            word.is_name and before in ("at", "in", "to", "with")
+            word.is_name and before in ("at", "in", "to", "with", "from")
         ):
             sites[thing.name] = thing
     scene.people = list(people.values()) or scene.people

@@ -61,6 +61,7 @@ def _is_one_name(words: list[Word], *, strict: bool) -> bool:
         return False
     plain = [word.lower for word in words if word.text.islower() and word.text.isalpha()]
     clausal = any(w in FUNCTION_WORDS - _INSIDE_NAMES or is_past_form(w) for w in plain)
+    clausal = clausal or any(word.time and word.text.split()[0].islower() for word in words[1:-1])
     return not clausal and GRAMMAR["first_person"].isdisjoint(plain)
 
 

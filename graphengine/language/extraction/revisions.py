@@ -1,13 +1,12 @@
-"""Corrections, and plans that are called off or put back."""
+"""Corrections: a value or a date that was wrong, and what takes its place."""
 
 import re
 from difflib import SequenceMatcher
 
 from graphengine.language.extraction.kinds import is_known_place
-from graphengine.language.extraction.lexicon import ARTICLES, FUNCTION_WORDS, PLANS, is_past_form
+from graphengine.language.extraction.lexicon import ARTICLES, FUNCTION_WORDS, is_past_form
 from graphengine.language.extraction.recall import Recalled, assertions, is_short_for
 from graphengine.language.extraction.scene import Dating, Scene
-from graphengine.language.extraction.segments import words_of
 from graphengine.language.extraction.things import Thing, date_name
 from graphengine.language.times import TimePhrase, find_phrases
 from graphengine.model.claims import SAME_AS, Statement
@@ -17,28 +16,22 @@ _ADMISSION = re.compile(
     r"|\b(?:was|(?:got|had) (?:it|that|this)|told you) wrong\b|\bmis(?:spoke|read|typed|remembered)"
     r"|\bmixed (?:\w+ )?up\b|\bautocorrect|\bin error\b|\bby mistake\b|\bscratch that\b"
 )
+_ALL_ALONG = re.compile(r"(?i)\b(?:always been|was always|all along|the whole time)\b")
 _APOLOGY = re.compile(r"(?i)\b(?:sorry|oops|whoops|actually|wait)\b|^no\b")
-_VALUE = r"[^,;!?()]{1,60}?"
-_END = r"\s*(?:[,;!?()]|\.(?!\S)|\s[-–—]\s|$|\b(?:lol|sorry|instead|actually|all along|the whole time)\b)"
+_VALUE = r"(?:\d,\d|[^,;!?()]){1,60}?"
+_END = (
+    r"\s*(?:[,;!?()]|\.(?!\S)|\s[-–—]\s|$"
+    r"|\b(?:lol|sorry|instead|actually|all along|the whole time)\b)"
+)
 _FRAGMENT = re.compile(
-    rf"(?i)(?=(?P<cue>(?P<firm>\b(?:meant(?: to (?:say|write|type))?|make that|change (?:that|it) to"
-    rf"|(?:that|it) should (?:be|say|read|have been)|correction:)\s|^\*)"
-    rf"|\b(?:it|that)(?:['’]?s| is| was)(?: actually| really)? |^(?:sorry|oops|no|actually),? )"
-    rf"\s*(?P<new>(?:\d,\d|[^,;!?()]){{1,60}}?)(?:,? not (?P<old>(?:\d,\d|[^,;!?()]){{1,60}}?))?"
+    r"(?i)(?=(?P<cue>(?P<firm>\b(?:meant(?: to (?:say|write|type))?|make that"
+    r"|change (?:that|it) to|(?:that|it) should (?:be|say|read|have been)|correction:)\s|^\*)"
+    r"|\b(?:it|that)(?:['’]?s| is| was| has)(?: actually| really| always been| always)? "
+    r"|^(?:sorry|oops|no|actually),? )"
+    rf"\s*(?P<new>{_VALUE})(?:,? not (?P<old>{_VALUE}))?"
     rf"(?<!\bDr)(?<!\bMr)(?<!\bMs)(?!,\d|, not ){_END})"
 )
-_CONTRAST = re.compile(
-    rf"(?i)(?:, | and | - )not (?P<old>(?:\d,\d|[^,;!?()]){{1,60}}?)(?!,\d){_END}"
-)
-_CALLED_OFF = re.compile(
-    r"(?i)\b(?:(?:is|are|was|['’]s) (?:now |all )?off\b(?! (?:to|on|for|until|the|work|sick))|called off"
-    r"|call(?:ed|ing) (?:it|\w+ \w+) off|cancell?(?:ed|ing)|fell through|fallen through|withdr[ae]wn?"
-    r"|rescinded|(?:not|n['’]t) (?:happening|going ahead)|(?:pulled|backed) out|scrapped)"
-)
-_PUT_BACK = re.compile(
-    r"(?i)\b(?:postponed|delayed|rescheduled|pushed|slipped|(?:put|moved) (?:back|up|forward)"
-    r"|brought forward|(?:date|move) (?:has |was |got )?(?:been )?(?:moved|changed))\b"
-)
+_CONTRAST = re.compile(rf"(?i)(?:, | and | - )not (?P<old>{_VALUE})(?!,\d){_END}")
 
 
 def admits_mistake(sentence: str) -> bool:
@@ -49,13 +42,22 @@ def read_fragment(scene: Scene, *, admitted: bool) -> bool:
     """ "Sorry, I meant Porto": a value alone, to go in the place of an earlier one."""
     for match in _FRAGMENT.finditer(scene.sentence):
         new, old = _bare(re.split(r" (?:I|i|we|that) ", match["new"])[0]), _bare(match["old"] or "")
-        is_meant = match["firm"] or (admitted and match["cue"][:2].lower() in ("it", "th")) or old
+        is_meant = (
+            match["firm"]
+            or (
+                (admitted or _ALL_ALONG.search(scene.sentence))
+                and match["cue"][:2].lower() in ("it", "th")
+            )
+            or old
+        )
         if not is_meant or not new or "now" in scene.terms:
             continue
         phrases = find_phrases(match["new"], scene.episode.at)
         phrase = next((p for p in phrases if p.span[1] - p.span[0] >= len(new)), None)
         if phrase is None and not _is_a_value(new):
             continue
+        if not phrase and _follow_denial(new, scene):
+            return True
         candidates = _candidates(old if phrase is None else "", scene)
         if phrase and _redate(candidates, new, phrase, scene):
             return True
@@ -64,6 +66,20 @@ def read_fragment(scene: Scene, *, admitted: bool) -> bool:
                 _replace(mistake, Thing(new, is_value=_has_amount(new)), scene)
             return True
     return False
+
+
+def _follow_denial(new: str, scene: Scene) -> bool:
+    """ "I was never allergic to nuts. It was sesame all along"."""
+    last = scene.statements[-1] if scene.statements else None
+    if not (last and last.kind == "retracts" and last.subject and last.object):
+        return False
+    if scene.ontology[last.relation].cardinality == "one_to_many":
+        return False
+    value = Thing(new, is_value=_has_amount(new))
+    scene.say(
+        Thing.of(last.subject, last.relies_on), last.relation, value, Dating("holds"), corrects=True
+    )
+    return True
 
 
 def _bare(value: str) -> str:
@@ -138,60 +154,16 @@ def _redate(candidates: list[Recalled], said: str, phrase: TimePhrase, scene: Sc
         unit = one.statement.start or one.statement.end
         is_ahead = bool(unit and unit.start and unit.start > scene.episode.at)
         again = find_phrases(scene.sentence, scene.episode.at, "future" if is_ahead else "past")
-        _move(
-            one, next((p for p in again if said in scene.sentence[slice(*p.span)]), phrase), scene
-        )
+        move(one, next((p for p in again if said in scene.sentence[slice(*p.span)]), phrase), scene)
     return True
 
 
-def _move(one: Recalled, phrase: TimePhrase, scene: Scene) -> None:
+def move(one: Recalled, phrase: TimePhrase, scene: Scene) -> None:
     unit, kind = phrase.last or phrase.first, one.statement.kind
     if kind == "happened":
         one.say(one.value, Dating("retracts"), scene)
     when = Dating("ends", end=unit) if kind == "ends" else Dating(kind, unit)
     one.say(one.value, when, scene, corrects=kind != "happened")
-
-
-def revise_plan(scene: Scene) -> bool:
-    """ "The move is off", "my start is pushed back to 4 May". Whether a plan was found."""
-    is_off, is_later = _CALLED_OFF.search(scene.sentence), _PUT_BACK.search(scene.sentence)
-    if not (is_off or is_later) or "?" in scene.sentence:
-        return False
-    lead = words_of(scene.sentence[: (is_off or is_later).start()])[-3:]  # type: ignore[union-attr]
-    if not {"not", "never", "t"}.isdisjoint(lead):
-        return False
-    plans = _plans(scene)
-    # The new date may be in the next sentence.
-    rest = scene.episode.text[scene.span[0] : scene.span[1] + 80]
-    texts = (scene.sentence, rest) if is_later and plans else ()
-    phrases = next(
-        filter(None, (find_phrases(text, scene.episode.at, "future") for text in texts)), []
-    )
-    for plan in plans:
-        if phrases:
-            _move(plan, phrases[-1], scene)
-        else:
-            plan.say(plan.value, Dating("retracts"), scene)
-    return bool(plans)
-
-
-def _plans(scene: Scene) -> list[Recalled]:
-    """Announced changes that the sentence names, by their value or by a noun such as "move"."""
-    relations = {PLANS[term] for term in scene.terms if term in PLANS}
-    ahead = []
-    for one in assertions(scene):
-        unit = one.statement.start
-        if one.statement.kind in ("starts", "happened") and unit and unit.start:
-            ahead += [one] * (unit.start > scene.episode.at)
-    named = [one for one in ahead if _is_named(one, scene)]
-    meant = named or [one for one in ahead if one.statement.relation in relations]
-    return meant[:1]
-
-
-def _is_named(one: Recalled, scene: Scene) -> bool:
-    return not one.value.is_speaker and not scene.terms.isdisjoint(
-        set(words_of(one.value.name)[:1]) - FUNCTION_WORDS
-    )
 
 
 def mark_corrections(first: int, scene: Scene, *, admitted: bool) -> None:
@@ -200,7 +172,8 @@ def mark_corrections(first: int, scene: Scene, *, admitted: bool) -> None:
     said = [statement for statement in said if statement.relation != SAME_AS]
     contrast = _CONTRAST.search(scene.sentence) if "now" not in scene.terms else None
     old = _bare(contrast["old"]) if contrast else ""
-    if not said or not (admitted or old):
+    is_all_along = bool(_ALL_ALONG.search(scene.sentence))
+    if not said or not (admitted or old or is_all_along):
         return
     new = scene.statements[first:]
     del scene.statements[first:]
@@ -212,8 +185,9 @@ def mark_corrections(first: int, scene: Scene, *, admitted: bool) -> None:
             statement.exclusive or scene.ontology[statement.relation].cardinality != "many_to_many"
         )
         is_sorry = admitted or (old and _APOLOGY.search(scene.sentence))
+        is_sorry = is_sorry or (is_all_along and is_single and in_slot)
         corrects = statement in said and bool(
-            wrong or (is_sorry and (in_slot or is_single and len(said) == 1))
+            wrong or (is_sorry and (in_slot or (is_single and len(said) == 1)))
         )
         for one in wrong[:1] if corrects else ():
             one.say(one.value, Dating("retracts"), scene)

@@ -17,7 +17,7 @@ SUBJECTS = GRAMMAR["subject_pronouns"] - {"there"}
 LEAD_INS = GRAMMAR["joiners"] | GRAMMAR["light_adverbs"] | {",", "well"}
 _BREAKS = frozenset([";", ":", "-", "–", "—", "--", "(", ")", "[", "]", "|", "!", "…", "*"])
 _KEPT_MARKS = frozenset([",", "&", "'", "’", "/", "%"])
-_RELATIVE = frozenset(["who", "which", "where", "whose"])
+_RELATIVE = frozenset(["who", "whom", "which", "where", "whose"])
 _DRAWL = re.compile(r"([a-z])\1\1")
 
 
@@ -80,12 +80,14 @@ def _parts(left: list[Word], mark: Word, right: list[Word]) -> bool:
     ):
         return False
     first, second = ahead[0].lower, ahead[1].lower if ahead[1:] else ""
+    if mark.text == "," and right[0].lower == "not" and has_verb(left):
+        return True
     if first == "where":
         return second in GRAMMAR["auxiliaries"]
     asks = first in GRAMMAR["question_words"] or (first in ASKING and second in SUBJECTS)
     if mark.text == "," and (asks or first in SUBJECTS):
         return True
-    if not _has_verb(left) or not _RELATIVE.isdisjoint(lowers):
+    if not has_verb(left) or not _RELATIVE.isdisjoint(lowers):
         return False
     if asks or _opens_clause(ahead):
         return mark.lower != "so" or left[-1].lower not in GRAMMAR["auxiliaries"]
@@ -93,7 +95,7 @@ def _parts(left: list[Word], mark: Word, right: list[Word]) -> bool:
     return mark.text == "," and "," not in lowers and opens
 
 
-def _has_verb(words: list[Word]) -> bool:
+def has_verb(words: list[Word]) -> bool:
     return any(
         word.lower in GRAMMAR["auxiliaries"]
         or is_past_form(word.lower)

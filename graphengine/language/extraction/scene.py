@@ -41,6 +41,8 @@ class Scene:
     focus: Thing | None = None
     site: Thing | None = None
     relatives: dict[tuple[str, str], list[Thing]] = field(default_factory=dict)
+    # A document that tells of many past years. Its "on 4 May" is not this year's.
+    is_chronicle: bool = False
     # The sentence in hand.
     span: tuple[int, int] = (0, 0)
     sentence: str = ""

@@ -22,6 +22,11 @@ _QUOTATION = re.compile(
     r"\"[^\"]{1,4000}\"|“[^“”]{1,4000}”|(?<!\w)['‘](?:I|My|We)\b.{1,600}?['’](?!\w)"
 )
 _MAIL = re.compile(r"(?i)-*\s*(?:begin )?(?:forwarded|original) message|from: |on .{5,80} wrote:")
+_ROLE_PLAY = re.compile(
+    r"(?i)\b(?:role[ -]?play(?!ing game)|(?<!of )in (?:character|scene)\b"
+    r"|pretend(?: that)? (?:i|you|we)\b"
+    r"|you(?: play|['’]ll be| will be) (?:the|my|an?)\b)"
+)
 _LETTERS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
 
 
@@ -88,7 +93,7 @@ def _field(text: str, start: int, end: int) -> Segment | None:
     key, value = label[1].lower().split(), text[label.end() : end]
     if (
         len(key) > 4
-        or key[-1] in RECORDS["prose_keys"]
+        or (key[-1] in RECORDS["prose_keys"] and not (key[1:] and key[-1] == "to"))
         or key[0] in FUNCTION_WORDS - {"on", "as"}
         or "the" in key
     ):
@@ -123,6 +128,7 @@ def _is_someones_turn(text: str, start: int, end: int) -> bool:
 def _is_pretence(sentence: str) -> bool:
     opening = words_of(sentence[:60])[:4]
     supposes = opening[:3] == ["let", "s", "say"] or opening[:2] in (["lets", "say"], ["say", "i"])
+    supposes = supposes or bool(_ROLE_PLAY.search(sentence))
     return supposes or ("i" not in opening[:1] and not MOOD["pretence"].isdisjoint(opening))
 
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from graphengine.language.extraction.lexicon import (
     ARTICLES,
+    FIRST_NAMES,
     FUNCTION_WORDS,
     KINDS,
     MOOD,
+    PASTIMES,
     PEOPLE,
     VAGUE,
     in_dictionary,
@@ -16,11 +18,13 @@ from graphengine.language.extraction.pieces import Piece
 from graphengine.language.extraction.words import Word
 from graphengine.language.times import TimePhrase
 from graphengine.model.claims import Mention
+from graphengine.model.periods import iso_at_precision
 
 _MODIFIERS = ("compound", "amod", "nummod", "nmod", "quantmod", "npadvmod")
 _NEVER_NAMES = PEOPLE | FUNCTION_WORDS | VAGUE["nouns"] | KINDS["job"]
 # "Order MO-41", "order MO-41" and "MO-41" are one thing.
 _CODED = re.compile(r"(?:[A-Z]?[a-z]+ ){1,2}((?=\S*\d)(?=\S*-)[A-Za-z]\S+)")
+_RELATIVE = re.compile(r"(?i)\b(?:next|last|this|weeks?|months?|years?)\b")
 _NAMING = ("called", "named")
 
 
@@ -93,13 +97,16 @@ def described(head: Word, piece: Piece, text: str) -> Thing | None:
         noun, words, article = words[-2].noun, [head], ""
     else:
         words = _without_idle_words(words) + _tail(head, piece)
-    while len(words) > 1 and head.is_name and words[0].text.islower() and words[-1] is head:
+    is_proper = head.is_name and head.lower not in KINDS["undertaking"]
+    while len(words) > 1 and is_proper and words[0].text.islower() and words[-1] is head:
         noun, words = words[0].noun if words[0].tag[0] == "N" and not words[2:] else noun, words[1:]
     if words[0].is_number and words[0].text[0] in "$£€¥₹":
         words = words if len(words) <= 2 else words[1:]
     is_name = named is not None or is_a_name(head) or (len(words) > 1 and words[-1].is_number)
     is_person = noun in PEOPLE and (not head.is_name or head.noun != noun)
+    is_person |= noun in KINDS["job"] and head.is_name and head.noun != noun
     name = written(words, text)
+    is_person |= name.lower() in FIRST_NAMES and noun == name.lower() and not article
     if coded := _CODED.fullmatch(name):
         name = coded[1]
     return Thing(name, noun, words, article, is_name, is_person)
@@ -110,7 +117,7 @@ def _activity(verb: Word, piece: Piece, text: str) -> Thing | None:
     direct = verb.first("dobj")
     thing = described(direct, piece, text) if direct and verb.first("prep") is None else None
     if thing is None or thing.article or thing.noun in VAGUE["nouns"]:
-        return Thing(verb.lower, verb.lower, [verb]) if verb.lower in KINDS["pastime"] else None
+        return Thing(verb.lower, verb.lower, [verb]) if verb.lower in PASTIMES else None
     return Thing(f"{verb.lower} {thing.name}", verb.lower, [verb, *thing.words])
 
 
@@ -135,7 +142,7 @@ def is_a_name(word: Word) -> bool:
         return True
     if word.text.istitle():
         return word.tag.startswith("NNP")
-    is_bare = word.first("det") is None and word.lower.isalpha() and len(word.lower) > 2
+    is_bare = word.first("det", "poss") is None and word.lower.isalpha() and len(word.lower) > 2
     return is_bare and word.tag[0] in "NJ" and not in_dictionary(word.lower)
 
 
@@ -183,11 +190,8 @@ def _name_after(head: Word, piece: Piece) -> Word | None:
     possessor = head.first("poss")
     if possessor and possessor.index > 1 and is_named_kind(head) and piece.at(index) in (",", ""):
         name = piece.words[possessor.index - 2]
-        if (
-            piece.at(possessor.index - 1) == ","
-            and is_a_name(name)
-            and name.dep.startswith(("nsubj", "npadvmod", "dep"))
-        ):
+        is_subject = name.index == 0 or name.dep.startswith(("nsubj", "npadvmod", "dep"))
+        if piece.at(possessor.index - 1) == "," and is_a_name(name) and is_subject:
             return name
     apposed = head.first("appos")
     if apposed and apposed.is_name and piece.at(index) == piece.at(apposed.index + 1) == ",":
@@ -234,5 +238,10 @@ def date_name(said: str, phrase: TimePhrase) -> str:
     unit = phrase.first or phrase.last
     if phrase.kind in ("at", "until") and unit and unit.start and unit.precision == "day":
         return unit.start.date().isoformat()
+    if unit and unit.start and phrase.kind in ("at", "until") and _RELATIVE.search(said):
+        if unit.precision == "week":
+            return f"the week of {unit.start.date().isoformat()}"
+        if unit.precision in ("month", "year"):
+            return iso_at_precision(unit.start, unit.precision)
     first, _, rest = said.partition(" ")
     return rest if rest and first.lower() in ("on", "in", "at", "by", "for") else said

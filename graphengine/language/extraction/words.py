@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from graphengine.language.extraction.lexicon import (
+    FIRST_NAMES,
     FUNCTION_WORDS,
     GRAMMAR,
     KINDS,
@@ -29,6 +30,7 @@ _TOKEN = re.compile(
 )
 _CLITIC = re.compile(r"(?i)(?<=\w)(?:n['’]t|['’](?:s|m|re|ve|ll|d))$")
 _INSTITUTIONS = KINDS["organisation"] | KINDS["school"] | KINDS["street"]
+_PLACES = KINDS["place"] - KINDS["not_only_place"]
 _STEMS = {"ca": "can", "wo": "will", "ai": "is"}
 
 
@@ -120,6 +122,7 @@ def with_names_joined(words: list[Word], text: str) -> list[Word]:
     index = 0
     while index < len(words):
         last = _end_of_name(words, index)
+        last = _end_of_known_name(words, index) if last is None else last
         if last is None:
             joined.append(words[index])
         else:
@@ -128,10 +131,21 @@ def with_names_joined(words: list[Word], text: str) -> list[Word]:
     return joined
 
 
+def _end_of_known_name(words: list[Word], first: int) -> int | None:
+    """A well-known place or first name needs no capitals."""
+    name = words[first].lower
+    found = first if name in _PLACES or name in FIRST_NAMES else None
+    for last in range(first + 1, min(first + 3, len(words))):
+        name += f" {words[last].lower}"
+        found = last if name in _PLACES else found
+    return found
+
+
 def _end_of_name(words: list[Word], first: int) -> int | None:
     word = words[first]
-    opens = first == 0 or not words[first - 1].text[-1].isalnum() and words[first - 1].text != ","
+    opens = first == 0 or (not words[first - 1].text[-1].isalnum() and words[first - 1].text != ",")
     is_title = word.lower in PEOPLE and (word.text.isupper() or _text_at(words, first + 1) == "of")
+    is_title |= word.lower in KINDS["elder"] and not _text_at(words, first + 1).istitle()
     if not _is_capitalised(word) or is_title or (opens and _is_opener(word)):
         return None
     last = first

@@ -1,0 +1,54 @@
+"""Mends the mistakes that the parser makes again and again."""
+
+from graphengine.language.extraction.pieces import Piece
+from graphengine.language.extraction.things import is_named_kind
+from graphengine.language.extraction.words import Word
+
+
+def repair(piece: Piece) -> None:
+    words = piece.words
+    for index, word in enumerate(words):
+        if word.dep == "npadvmod":
+            _promote_to_subject(word)
+        elif word.lower == "to" and word.dep == "quantmod" and piece.at(index - 2) == "from":
+            _part_amounts(words[index - 2], words[index - 1], word)
+        elif index and word.dep == "poss" and word.is_name and is_named_kind(words[index - 1]):
+            _join_tie(words[index - 1], word)
+        elif index and word.dep == "advcl" and word.tag == "VBG" and words[index - 1].lemma == "go":
+            word.dep = "xcomp" if word.children else "dobj"
+        elif word.dep == "conj" and word.head and not word.tag.startswith("VB"):
+            # In "Rome in May and then Paris", May is not for Paris.
+            if any(word.head.index < time.index <= index for time in piece.times):
+                word.dep = "dep"
+
+
+def _hang(word: Word, head: Word | None, dep: str) -> None:
+    if word.head:
+        word.head.children.remove(word)
+    word.head, word.dep = head, dep
+    if head:
+        head.children = sorted([*head.children, word], key=lambda child: child.index)
+
+
+def _promote_to_subject(word: Word) -> None:
+    """ "Today is my first day": a noun of time is taken for an adverb, which leaves no subject."""
+    verb = word.head
+    if verb and verb.lemma == "be" and word.index < verb.index and not verb.first("nsubj", "expl"):
+        word.dep = "nsubj"
+
+
+def _part_amounts(from_: Word, old: Word, to: Word) -> None:
+    """ "From $24 to $29" is two amounts, and no range."""
+    new = to.head
+    if new and new.head is from_ and from_.head:
+        _hang(to, from_.head, "prep")
+        _hang(old, from_, "pobj")
+        _hang(new, to, "pobj")
+
+
+def _join_tie(tie: Word, name: Word) -> None:
+    """ "My sister Ines's birthday" is about the birthday."""
+    owned = name.head
+    if owned and owned.head is tie:
+        _hang(owned, tie.head, tie.dep)
+        _hang(tie, name, "compound")
