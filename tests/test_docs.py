@@ -28,7 +28,7 @@ def blocks(page, *labels):
 
 
 def commands(block):
-    """The arguments of each call of graphengine. In a block with prompts, other lines are output."""
+    """The arguments of each call of graphengine. Where there are prompts, the rest is output."""
     lines = block.replace("\\\n", " ").splitlines()
     prompted = [line[2:] for line in lines if line.startswith("$ ")]
     for line in prompted or lines:

@@ -1,6 +1,7 @@
 """The commands that run the product's own models."""
 
 import os
+import re
 
 
 def test_the_demo_shows_a_move_a_correction_and_two_system_times(real_cli):
@@ -12,7 +13,9 @@ def test_the_demo_shows_a_move_a_correction_and_two_system_times(real_cli):
         ["Quillon Maps"],
         ["Quillon Labs"],
     ]
-    assert "before the correction)\n  Quillon Maps\n" in real_cli.text("demo")
+    text = real_cli.text("demo")
+    assert "before the correction)\n    Quillon Maps " in text
+    assert re.search(r"Ravenna +━+ +2023-02-06 to 2024-09-13\n +Trieste +━+▶", text)
     assert os.listdir() == []
 
 

@@ -1,5 +1,6 @@
 """A short story through the real pipeline: a move, a correction, and two system times."""
 
+import os
 import tempfile
 from argparse import Namespace
 from datetime import datetime
@@ -12,6 +13,7 @@ from graphengine.interfaces.cli.options import Commands, add_command
 from graphengine.interfaces.cli.output import report
 from graphengine.interfaces.cli.progress import drain
 from graphengine.memory import Memory
+from graphengine.model.facts import Fact
 
 _SPEAKER = "Ilka"
 _MOVE = (
@@ -21,6 +23,7 @@ _MOVE = (
 _SLIP = (("2025-05-12", "I joined Quillon Maps last week."),)
 _CORRECTION = (("2025-05-13", "Sorry, I meant Quillon Labs."),)
 _CORRECTED_QUESTION = "Where does Ilka work?"
+_YEARS, _CELLS_A_YEAR = (2023, 2024, 2025), 8
 
 
 def register(commands: Commands) -> None:
@@ -42,18 +45,22 @@ def _demo(args: Namespace) -> None:
 
         tour.part("2. A correction means that it was never true")
         before = tour.tell(_SLIP)
+        tour.timeline("works_at")
         tour.tell(_CORRECTION)
         tour.timeline("works_at")
 
         tour.part("3. The memory still knows what it believed, and when")
         tour.ask(_CORRECTED_QUESTION, known_at=before)
         tour.ask(_CORRECTED_QUESTION)
+    # `./run` sets this, since it puts no `graphengine` on the PATH.
+    command = os.environ.get("_GRAPHENGINE_COMMAND", "graphengine")
     report(
         args,
         tour.record,
-        "\nNow try your own:\n"
-        '  graphengine add "I moved to Trieste in March."\n'
-        '  graphengine ask "Where do I live?"',
+        "\nAll of that was worked out just now, on this machine, with no LLM. Try your own:\n\n"
+        f'  {command} add "I moved to Trieste in March."\n'
+        f'  {command} ask "Where do I live?"\n'
+        f"  {command} import chatgpt-export.zip",
     )
 
 
@@ -70,13 +77,11 @@ class _Tour:
 
     def tell(self, lines: tuple[tuple[str, str], ...]) -> datetime:
         """Gives a system time at which the lines had been read."""
-        if self._is_shown:
-            print()
+        self._show()
         for at, text in lines:
             episode_id = self._memory.add(text, at=at, speaker=_SPEAKER, thread="chat")
             self.record["episodes"].append(self._memory.episode(episode_id))
-            if self._is_shown:
-                layout.line(f"{at} {_SPEAKER}: {text}", "italic")
+            self._show((f"{at}  ", "dim"), (f"{_SPEAKER}: ", "bold"), (text, "italic"))
         for failure in drain(self._memory).failures:
             raise ModelError(f"The story could not be read: {failure.cause}")
         return max(fact.recorded_at for fact in self._memory.timeline())
@@ -84,9 +89,13 @@ class _Tour:
     def timeline(self, relation: str) -> None:
         facts = self._memory.timeline(_SPEAKER, relation)
         self.record["facts"] += facts
-        if self._is_shown:
-            print()
-            showing.facts(facts)
+        axis = "".join(f"{year:<{_CELLS_A_YEAR}}" for year in _YEARS)
+        self._show()
+        self._show((f"{relation:<16}{axis}", "dim"))
+        for fact in facts:
+            bar = _bar(fact).ljust(len(axis)), "yellow" if fact.invalid_at else "green"
+            dates = f"  {showing.start(fact).removeprefix('by ')} to {showing.end(fact) or 'now'}"
+            self._show((f"{fact.object:<16}", ""), bar, (dates, "cyan"))
 
     def ask(self, question: str, known_at: datetime | None = None) -> None:
         # The graph holds these answers, so the reader's large model need not be fetched.
@@ -95,7 +104,24 @@ class _Tour:
         self.record["answers"].append(
             {"question": question, "known_at": known, "values": answer.values}
         )
+        self._show()
+        self._show((question, ""), (" (as known before the correction)" if known else "", "cyan"))
+        source = "".join(f'  "{passage.text}"' for passage in answer.passages[:1])
+        self._show((f"  {', '.join(answer.values) or answer.text}", "bold green"), (source, "dim"))
+
+    def _show(self, *parts: tuple[str, str]) -> None:
         if self._is_shown:
-            print()
-            layout.line(question + (" (as known before the correction)" if known else ""))
-            layout.line(", ".join(answer.values) or answer.text, "bold green", indent=2)
+            layout.spans(("  ", ""), *parts)
+
+
+def _bar(fact: Fact) -> str:
+    """The fact's interval, drawn under the years."""
+
+    def cell(time: datetime) -> int:
+        months = (time.year - _YEARS[0]) * 12 + time.month - 1
+        return months * _CELLS_A_YEAR // 12
+
+    indent = " " * cell(fact.valid_at) if fact.valid_at else ""
+    if fact.invalid_at:
+        return indent.ljust(cell(fact.invalid_at), "━")
+    return indent.ljust(len(_YEARS) * _CELLS_A_YEAR - 1, "━") + "▶"

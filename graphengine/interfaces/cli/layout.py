@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from graphengine.interfaces.cli.output import one_line
+from graphengine.interfaces.cli.output import one_line, safe
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -38,6 +38,16 @@ def line(text: str, style: str = "", indent: int = 0) -> None:
     from rich.text import Text
 
     _console().print(Padding.indent(Text(one_line(text), style), indent))
+
+
+def spans(*parts: tuple[str, str]) -> None:
+    """One line of texts, each with its style, and with their spacing kept."""
+    if not sys.stdout.isatty():
+        print("".join(safe(text) for text, _ in parts).rstrip())
+        return
+    from rich.text import Text
+
+    _console().print(Text.assemble(*((safe(text), style) for text, style in parts)))
 
 
 def heading(text: str) -> None:

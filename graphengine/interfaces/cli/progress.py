@@ -30,6 +30,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         progress.TimeElapsedColumn(),
         console=Console(stderr=True),
         transient=True,
+        refresh_per_second=4,
         redirect_stdout=False,
     ) as bar:
         task = bar.add_task(label, total=None)

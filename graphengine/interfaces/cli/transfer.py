@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from graphengine.errors import InputError
 from graphengine.interfaces.cli import options
-from graphengine.interfaces.cli.opening import open_memory, open_to_read
+from graphengine.interfaces.cli.opening import is_missing, open_memory, open_to_read
 from graphengine.interfaces.cli.options import Commands, add_command, given
 from graphengine.interfaces.cli.output import counted, one_line, report, say
 from graphengine.interfaces.cli.progress import drain, progress_bar, report_failures
@@ -62,9 +62,9 @@ def _column(text: str) -> tuple[str, str]:
 
 
 def _import(args: Namespace) -> int:
-    if "://" not in args.source and not os.path.exists(os.path.expanduser(args.source)):
+    if is_missing(args.source):
         raise InputError(f"{args.source} does not exist. Check the path.")
-    if args.dry_run and "://" not in args.db and not os.path.exists(os.path.expanduser(args.db)):
+    if args.dry_run and is_missing(args.db):
         # A dry run leaves nothing behind, not even an empty database.
         with tempfile.TemporaryDirectory() as folder:
             return _run_import(Namespace(**vars(args) | {"db": os.path.join(folder, "empty.db")}))
