@@ -10,7 +10,7 @@ from graphengine.importers.entries import Entry, Ignored, Item, Reading, made_id
 from graphengine.importers.sources import SourceFile
 from graphengine.model.episodes import MAX_EPISODE_BYTES
 
-_FRONT_MATTER = re.compile(r"---\n(.*?)\n---[ \t]*\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _PROPERTY = re.compile(r"^(\w+):[ \t]*(\S.*)$", re.MULTILINE)
 _DAY_IN_NAME = re.compile(r"(?<!\d)\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?!\d)")
 

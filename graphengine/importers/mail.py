@@ -1,6 +1,7 @@
 """Mail: an mbox file, or one message in an .eml file."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -44,7 +45,10 @@ def _raw_messages(file: SourceFile) -> Iterator[tuple[int, str, bytes]]:
     """Each message's first line number, the time on its separator line, and its bytes."""
     start, delivered, data, is_mbox = 1, "", bytearray(), False
     with file.binary() as stream:
-        for number, line in enumerate(iter(partial(stream.readline, MAX_RECORD_CHARS), b""), 1):
+        # Latin-1 keeps every byte as it is, and reading as text finds every kind of line end.
+        lines = io.TextIOWrapper(stream, "latin-1", newline=None)
+        for number, text in enumerate(iter(partial(lines.readline, MAX_RECORD_CHARS), ""), 1):
+            line = text.encode("latin-1")
             if not data:
                 line = line.removeprefix(codecs.BOM_UTF8).lstrip()
             if (is_mbox or not data) and (separator := _SEPARATOR.match(line)):

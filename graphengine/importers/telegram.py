@@ -60,7 +60,7 @@ def _message(line: int, message: object, chat: dict[str, Any], zone: tzinfo) -> 
         as_text(part.get("text") if isinstance(part, dict) else part)
         for part in (content if isinstance(content, list) else [content])
     ).strip()
-    if not text or message.get("type", "message") != "message":
+    if not text or message.get("type") == "service":
         return Ignored()
     if not (at := _time(message, zone)):
         return Rejected(line, "The message has no usable 'date_unixtime' or 'date'.")

@@ -104,7 +104,7 @@ def read(file: SourceFile, reading: Reading) -> Iterator[Item]:
 def _messages(file: SourceFile) -> Iterator[_Message]:
     """A line with no stamp, or with one in the other phone's style, continues a message."""
     styles = [_IOS, _ANDROID]
-    message = None
+    message, is_fenced = None, False
     for number, raw in file.lines():
         line = unicodedata.normalize("NFC", raw).rstrip().lstrip("\u200e\u200f")
         if stamp := next(filter(None, (style.match(line) for style in styles)), None):
@@ -114,12 +114,15 @@ def _messages(file: SourceFile) -> Iterator[_Message]:
             when = f"{stamp['day']} {stamp['clock']}"
             message = _Message(number, when, [line[stamp.end() :]], stamp.re is _IOS)
         elif line.startswith("```") and not (message and message.stamp):
-            continue
+            is_fenced = True
         elif message:
             message.lines.append(line)
         elif line:
             message = _Message(number, "", [line], is_ios=False)
     if message:
+        # A chat that was copied from a page brings the page's code fence along.
+        while is_fenced and message.lines[1:] and message.lines[-1] in ("", "```"):
+            message.lines.pop()
         yield message
 
 

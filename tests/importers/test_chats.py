@@ -86,6 +86,13 @@ def test_telegram(memory, tmp_path, whole_account):
     assert (forward.speaker, forward.role) == ("Harbour News", "document")
 
 
+def test_telegram_leaves_out_only_what_it_knows_for_a_service_record(memory, tmp_path):
+    sent = {"date_unixtime": "1710412200", "from": "Teo"}
+    messages = [{"type": kind, "text": kind, **sent} for kind in ("service", "Message", "story")]
+    report = memory.import_from(save(tmp_path / "result.json", {"messages": messages}))
+    assert (said(memory), report.ignored) == ([("Teo", "Message"), ("Teo", "story")], 1)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_whatsapp_from_android(memory, tmp_path, encoding):
     text = exports.ANDROID.replace("\n", "\r\n")
@@ -108,6 +115,11 @@ def test_whatsapp_from_ios(memory, tmp_path):
     pasted = "He wrote:\n1/2/24, 10:00 - Sam: pasted from another chat"
     assert said(memory) == [("Teo", "the jetty"), ("Inés", pasted)]
     assert memory.episodes()[0].thread == "whatsapp:Boat"
+
+
+def test_a_code_fence_around_a_whatsapp_chat_is_nobodys_words(memory, tmp_path):
+    memory.import_from(save(tmp_path / "chat.txt", "```text\n25/03/24, 18:05 - Teo: ok\n```\n"))
+    assert said(memory) == [("Teo", "ok")]
 
 
 def test_whatsapp_asks_for_the_date_order_then_takes_a_longer_export(memory, tmp_path):

@@ -104,3 +104,11 @@ def test_json_reads_the_same_wherever_the_blocks_fall(monkeypatch, block):
     values = [12345.678e10, 'é"\\😀' * 9, {"a": [True, None, {}]}, -1, [], "x" * 200]
     cursor = json_stream.JsonCursor(io.StringIO("[" + ",\n".join(map(json.dumps, values)) + "]"))
     assert [(line, cursor.value()) for line in cursor.items()] == list(enumerate(values, 1))
+
+
+@pytest.mark.parametrize(
+    "text", ["--- \ndate: 2024-03-14 \n--- \nRow.", "\n---\ndate: 2024-03-14\n---"]
+)
+def test_front_matter_may_have_loose_spacing(memory, tmp_path, text):
+    memory.import_from(save(tmp_path / "plan.md", text))
+    assert f"{memory.episodes()[0].at:%F}" == "2024-03-14"

@@ -28,7 +28,7 @@ async def save_graph(driver, tag):
             uuid=tag + key, group_id=group, source=EpisodeType(source), content=content, **fields
         ).save(driver)
     names = {"": ["Ines", "Bergen", "Porto", "chess", "tea"], tag: ["Sam", "Sam2", "Oakum"]}
-    for group, key in ((group, key) for group in names for key in names[group]):
+    for group, key in ((one, name) for one in names for name in names[one]):
         fields = {"name": key.rstrip("2"), "name_embedding": [0.6, 0.8]}
         await EntityNode(uuid=tag + key, group_id=group, **fields).save(driver)
     closed = {"invalid_at": day(2022, 3), "expired_at": day(2024, 2)}

@@ -4,7 +4,7 @@ from graphengine.importers.mail_text import own_words, unflowed
 from tests.importers.exports import MBOX, save
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_mbox(memory, tmp_path, line_end):
     report = memory.import_from(save(tmp_path / "All mail.mbox", MBOX.replace("\n", line_end)))
     first, reply = memory.episodes()
