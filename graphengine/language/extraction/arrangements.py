@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from graphengine.language.extraction.clauses import Clause, conjuncts
 from graphengine.language.extraction.dating import Sense, dating
+from graphengine.language.extraction.frame_kinds import KIND_TESTS
 from graphengine.language.extraction.kinds import (
-    KIND_TESTS,
     is_company,
     is_concrete,
     is_person,

@@ -1,5 +1,7 @@
 """Gives a clause its object, links and times, wherever the parser hung them."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from graphengine.language.extraction.clauses import SUBJECT, Clause
@@ -99,6 +101,27 @@ def time_owner(piece: Piece, time: Word, found: dict[Word, Clause]) -> Clause | 
             return None
         word = word.head
     return found[word] if word else None
+
+
+def fill_gaps(clause: Clause) -> Iterator[Clause]:
+    """ "I moved to Ayr in 2019 and to Graz in 2022" is two clauses with one verb."""
+    for word in clause.piece.words:
+        if word.dep != "gapped" or not (later := [t for t in clause.times if t.index > word.index]):
+            continue
+        nouns = {noun: link for link, noun in clause.links}
+        if word.tag in ("IN", "TO") and word.head in [noun.head for noun in nouns]:
+            rest = replace(clause, links=[(word.lower, noun) for noun in word.below("pobj")])
+        elif word.head and word.head in nouns:
+            rest = replace(clause, links=[(nouns[word.head], word)])
+        elif word.head is clause.object:
+            rest = replace(clause, object=word, links=[])
+            collect(rest, word, depth=1)
+        else:
+            continue
+        links = [(link, noun) for link, noun in clause.links if noun.index < word.index]
+        yield replace(clause, links=links, times=[t for t in clause.times if t not in later])
+        clause = replace(rest, times=later)
+    yield clause
 
 
 def share_times(found: list[Clause]) -> None:

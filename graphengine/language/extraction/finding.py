@@ -1,6 +1,12 @@
 """Finds the clauses that a piece really asserts, with their tense and polarity."""
 
-from graphengine.language.extraction.attaching import collect, find_post, share_times, time_owner
+from graphengine.language.extraction.attaching import (
+    collect,
+    fill_gaps,
+    find_post,
+    share_times,
+    time_owner,
+)
 from graphengine.language.extraction.clauses import SUBJECT, Clause
 from graphengine.language.extraction.lexicon import MOOD, is_past_form
 from graphengine.language.extraction.pieces import Piece
@@ -20,8 +26,16 @@ def clauses(piece: Piece) -> list[Clause]:
     for time in piece.times:
         if owner := time_owner(piece, time, found):
             owner.times.append(time)
+    unique = [clause for clause in unique if clause.times or not _needs_a_time(clause)]
+    unique = [part for clause in unique for part in fill_gaps(clause)]
     share_times(unique)
     return unique
+
+
+def _needs_a_time(clause: Clause) -> bool:
+    """An undated "before joining Norde" could be long past, and must not pass for news."""
+    link = clause.head.head
+    return clause.head.dep == "pcomp" and link is not None and link.lower != "since"
 
 
 def _visit(
@@ -34,6 +48,8 @@ def _visit(
     for child in word.children:
         if child in found or not child.tag.startswith("VB"):
             _visit(piece, child, clause or parent, found, asserted=False)
+        elif child.dep == "pcomp" and child.tag == "VBG" and parent and _is_done(word, parent):
+            found[child] = _gerund(child, parent)
         elif child.dep == "conj":
             own_subject = child.first(*SUBJECT) is not None
             follows = word in found or (own_subject and word.head is None)
@@ -43,6 +59,19 @@ def _visit(
             relative = child.dep == "relcl" and _is_about_a_name(child, word)
             is_headline = child.dep == "acl" and word.head is None and child.tag in ("VBN", "VBD")
             _visit(piece, child, None, found, asserted=stands or relative or is_headline)
+
+
+def _is_done(link: Word, main: Clause) -> bool:
+    """Whether "after leaving Norde" or "since moving to Ayr" tells of something that happened."""
+    is_past = link.lower in ("after", "before") and main.tense == "past" and not main.is_negated
+    return link.head is main.head and (is_past or link.lower == "since")
+
+
+def _gerund(verb: Word, main: Clause) -> Clause:
+    clause = Clause(main.piece, verb, verb.lemma, main.subject, tense="past")
+    _set_verb(clause, verb.below("auxpass"))
+    collect(clause, verb, depth=0)
+    return clause
 
 
 def _is_asserted(verb: Word, governor: Word, governing: Clause | None) -> bool:

@@ -7,9 +7,10 @@ from itertools import product
 
 from graphengine.language.extraction.clauses import Clause, conjuncts
 from graphengine.language.extraction.dating import dating
+from graphengine.language.extraction.frame_kinds import KIND_TESTS
 from graphengine.language.extraction.frame_table import Frame, frames
-from graphengine.language.extraction.kinds import KIND_TESTS, is_employer, is_named_person
-from graphengine.language.extraction.lexicon import KINDS, MOOD, RELATIONS, VAGUE
+from graphengine.language.extraction.kinds import is_employer, is_named_person
+from graphengine.language.extraction.lexicon import GRAMMAR, KINDS, MOOD, RELATIONS, VAGUE
 from graphengine.language.extraction.recall import as_known, holding, is_short_for
 from graphengine.language.extraction.references import is_past_tie, referent, site_meant
 from graphengine.language.extraction.revisions import admits_mistake
@@ -165,6 +166,10 @@ def _deny(
     """A plain denial bears only on what has just been said."""
     if clause.tense != "present" or clause.times or clause.is_progressive or clause.is_perfect:
         return
+    if sum(word != "after" for word, _ in clause.links) > 1 or not clause.adverbs <= GRAMMAR[
+        "light_adverbs"
+    ] | {"all"}:
+        return  # "Not on Fridays", "not much".
     is_correction = _SECOND_THOUGHT.search(scene.sentence) or admits_mistake(scene.episode.text)
     for actor, other in product(actors, values):
         for holder, value in ((actor, other), (other, actor)):
@@ -206,6 +211,8 @@ def _is_passing(frame: Frame, when: Dating, clause: Clause) -> bool:
         and clause.verb not in ("study", "attend", "read")
     ):
         return frame.sense == "holds" and not clause.is_perfect and "now" not in clause.adverbs
+    if frame.relation == "lives_in" and clause.verb == "rent":
+        return clause.link("to") is not None
     if frame.relation == "lives_in" and clause.verb == "leave":
         return when.end is None or when.end.precision not in ("month", "year")
     if frame.relation == "age" and clause.object:

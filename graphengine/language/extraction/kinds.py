@@ -1,30 +1,20 @@
-"""Tests for the kinds of thing that frames ask for."""
+"""Tests for what kind of thing a noun phrase names."""
 
 import re
-from collections.abc import Callable
 
 from graphengine.language.extraction.lexicon import KINDS, VAGUE
 from graphengine.language.extraction.things import Thing
 
-Test = Callable[[Thing], bool]
 _MONEY = re.compile(
     r"(?i)[$£€¥₹]|\d\s?k\b|\b(?:dollar|euro|pound|quid|buck|kron|franc|yen|rupee|usd|eur|gbp)"
 )
 _IMPERSONAL = ("undertaking", "group", "occasion", "unit", "language", "software")
 _BODIES = ("car", "van", "truck", "pickup")
 _EXTRAS = KINDS["accessory"]
-_UNOWNED = ("this", "that", "these", "those", "any", "no", "your", "each", "every", "all", "both")
+UNOWNED = ("this", "that", "these", "those", "any", "no", "your", "each", "every", "all", "both")
 
 
-def _listed(kind: str) -> Test:
-    def test(thing: Thing) -> bool:
-        forms = (thing.noun, thing.name.lower().rpartition(" ")[2])
-        return not KINDS[kind].isdisjoint(forms) and thing.article not in _UNOWNED
-
-    return test
-
-
-def _mentions(thing: Thing, kind: str) -> bool:
+def mentions(thing: Thing, kind: str) -> bool:
     return not KINDS[kind].isdisjoint(thing.terms)
 
 
@@ -37,7 +27,7 @@ def is_concrete(thing: Thing) -> bool:
     is_adjective = bool(thing.words) and all(word.tag[:2] in ("JJ", "RB") for word in thing.words)
     is_vague = thing.noun in VAGUE["nouns"] and not any(word.is_name for word in thing.words)
     is_vague |= len(thing.words) == 1 and thing.noun in VAGUE["alone"]
-    return not (is_adjective or is_vague or thing.article in _UNOWNED or len(thing.words) > 7)
+    return not (is_adjective or is_vague or thing.article in UNOWNED or len(thing.words) > 7)
 
 
 def is_name(thing: Thing) -> bool:
@@ -46,7 +36,7 @@ def is_name(thing: Thing) -> bool:
 
 def is_body(thing: Thing) -> bool:
     """A company or an institution, by its name or its noun."""
-    named = thing.is_name and _mentions(thing, "organisation")
+    named = thing.is_name and mentions(thing, "organisation")
     return not thing.is_person and (named or thing.noun in KINDS["organisation"])
 
 
@@ -54,7 +44,7 @@ def is_person(thing: Thing) -> bool:
     """Whether it could be one: a bare name can."""
     if thing.is_person:
         return True
-    other = any(_mentions(thing, kind) for kind in _IMPERSONAL)
+    other = any(mentions(thing, kind) for kind in _IMPERSONAL)
     other = other or is_known_place(thing) or thing.noun in KINDS["school"] | KINDS["company"]
     is_coded = any(character.isdigit() for character in thing.name) and "," not in thing.name
     return thing.is_name and not (other or is_coded or thing.article or is_body(thing))
@@ -76,7 +66,7 @@ def is_known_place(thing: Thing) -> bool:
 def is_place(thing: Thing) -> bool:
     if is_known_place(thing) or is_street(thing):
         return True
-    if thing.is_person or thing.name.lower() in KINDS["not_place"] or _mentions(thing, "software"):
+    if thing.is_person or thing.name.lower() in KINDS["not_place"] or mentions(thing, "software"):
         return False
     others = ("unit", "group", "organisation", "vehicle", "company", "phone", "medication")
     other = any(thing.noun in KINDS[kind] for kind in others)
@@ -130,7 +120,7 @@ def is_work(thing: Thing) -> bool:
     """A project, a system or the like."""
     if thing.is_person or thing.article in ("a", "an") or not is_concrete(thing):
         return False
-    is_premises = thing.noun in KINDS["organisation"] or _mentions(thing, "vehicle")
+    is_premises = thing.noun in KINDS["organisation"] or mentions(thing, "vehicle")
     named = thing.is_name and not thing.article
     return not is_premises and (named or thing.noun in KINDS["undertaking"] | KINDS["unit"])
 
@@ -139,8 +129,8 @@ def is_undertaking(thing: Thing) -> bool:
     """Something that a person can run or manage."""
     if (
         thing.is_person
-        or _mentions(thing, "race")
-        or _mentions(thing, "software")
+        or mentions(thing, "race")
+        or mentions(thing, "software")
         or not is_concrete(thing)
     ):
         return False
@@ -161,106 +151,11 @@ def is_taste(thing: Thing) -> bool:
     return is_concrete(thing) and not thing.is_person and (thing.is_name or not thing.article)
 
 
-def _is_subject_of_study(thing: Thing) -> bool:
-    listed = any(
-        thing.noun in KINDS[kind] for kind in ("language", "pastime", "played", "discipline")
-    )
-    return listed or (is_name(thing) and not thing.is_person and not thing.article)
-
-
 def is_vehicle(thing: Thing) -> bool:
     is_listed = thing.noun in KINDS["vehicle"]
     is_model = thing.is_name or (len(thing.words) == 2 and thing.words[0].lower not in _BODIES)
-    return is_listed or (is_model and _mentions(thing, "vehicle") and thing.noun not in _EXTRAS)
+    return is_listed or (is_model and mentions(thing, "vehicle") and thing.noun not in _EXTRAS)
 
 
 def is_phone(thing: Thing) -> bool:
     return thing.name.lower().split()[0] in KINDS["phone"] and thing.noun not in _EXTRAS
-
-
-def _is_release(thing: Thing) -> bool:
-    """ "Postgres 14", "v2.1", "version 3"."""
-    is_numbered = re.search(r" v?\d[\d.]*$", thing.name) and _mentions(thing, "software")
-    return bool(is_numbered or re.fullmatch(r"(?:v|version )\d[\d.]*|\d+(?:\.\d+){2}", thing.name))
-
-
-def _is_durable(thing: Thing) -> bool:
-    """Nobody would say that they own the milk or the ticket that they bought."""
-    is_counted = thing.is_name or bool(thing.article)
-    is_kept = not thing.is_person and thing.noun not in KINDS["consumable"]
-    return is_concrete(thing) and is_counted and is_kept
-
-
-def _is_gym(thing: Thing) -> bool:
-    return is_name(thing) and not thing.is_person and not _mentions(thing, "school")
-
-
-KIND_TESTS: dict[str, Test] = {
-    "vehicle": is_vehicle,
-    "phone": is_phone,
-    "release": _is_release,
-    "gym": _is_gym,
-    "property": lambda thing: is_concrete(thing) and not thing.is_person,
-    "award": lambda thing: is_concrete(thing) and _mentions(thing, "prize"),
-    "durable": _is_durable,
-    "machine": lambda t: not t.is_person and t.article not in ("a", "an") and is_concrete(t),
-    "belonging": lambda thing: is_concrete(thing) and not is_person(thing),
-    "thing": is_concrete,
-    "name": is_name,
-    "person": is_person,
-    "named_person": is_named_person,
-    "party": is_party,
-    "body": is_body,
-    "company": is_company,
-    "employer": is_employer,
-    "place": is_place,
-    "known_place": is_known_place,
-    "street": is_street,
-    "job": is_job,
-    "medication": is_medication,
-    "work": is_work,
-    "undertaking": is_undertaking,
-    "amount": is_amount,
-    "money": is_money,
-    "taste": is_taste,
-    "subject": _is_subject_of_study,
-    "date": lambda thing: thing.time is not None,
-    "age": lambda thing: bool(re.fullmatch(r"[1-9]\d?( (years|yrs)( old)?)?", thing.name)),
-    "charge": lambda thing: is_undertaking(thing) and thing.article not in ("a", "an"),
-    "department": lambda t: (
-        t.noun in KINDS["unit"] or (t.noun in ("department", "division") and " " in t.name)
-    ),
-    "team": lambda t: t.noun in ("team", "squad") and " " in t.name and t.article in ("the", ""),
-    "office": lambda thing: thing.noun in ("office", "branch") and " " in thing.name,
-    "premises": lambda thing: thing.noun in KINDS["premises"] and thing.article not in ("a", "an"),
-    "venue": lambda t: is_place(t) or (is_name(t) and not t.is_person) or t.noun == "room",
-    "system": lambda thing: is_work(thing) and (not is_person(thing) or thing.name.islower()),
-    "model": lambda t: (
-        t.article in ("a", "an")
-        and (t.is_name or _mentions(t, "vehicle"))
-        and t.noun not in KINDS["degree"]
-    ),
-    "duty": lambda t: is_concrete(t) and not t.is_person and t.article not in ("a", "an"),
-    "activity": lambda thing: is_concrete(thing) and thing.article in ("", "the"),
-    "public_office": lambda t: (
-        t.name.lower().split()[0] in KINDS["public_office"] and " " in t.name
-    ),
-    "leader": lambda thing: is_person(thing) or thing.noun in KINDS["group"],
-    "software": lambda thing: thing.is_name and _mentions(thing, "software"),
-    "diet": lambda t: t.noun in KINDS["diet"] or (t.noun == "diet" and _mentions(t, "diet")),
-    "school": lambda thing: thing.is_name and _mentions(thing, "school"),
-    "prize": lambda thing: is_concrete(thing) and (thing.is_name or _mentions(thing, "prize")),
-} | {
-    kind: _listed(kind)
-    for kind in (
-        "pet",
-        "language",
-        "condition",
-        "pastime",
-        "played",
-        "group",
-        "occasion",
-        "database",
-        "discipline",
-    )
-}

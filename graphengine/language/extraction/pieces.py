@@ -33,6 +33,13 @@ _PREFACE = re.compile(
     r" (?:, )?(?:that )?"
 )
 _NEVER_NAMES = FUNCTION_WORDS.union(GRAMMAR["openers"], PEOPLE, VAGUE["nouns"], KINDS["attribute"])
+_TELLING = GRAMMAR["first_person"].union(
+    PEOPLE,
+    KINDS["status"],
+    KINDS["software"],
+    ("he", "she", "him", "her", "his"),
+    (phrase.split()[-1] for phrase in KINDS["status_phrases"]),
+)
 _COPULAS = frozenset(["is", "was", "are", "be", "'s"])
 _BEFORE_A_DATE_VALUE = frozenset(["to", "for", "due", "meant", "not", "launches", "ships"])
 
@@ -81,6 +88,13 @@ def pieces(words: list[Word], text: str, *, is_chat: bool) -> list[Piece]:
             word.index = len(found[-1].words)
             found[-1].times.append(word)
     return found
+
+
+def is_remark(piece: Piece) -> bool:
+    """ "That sounds like a lot of fun" can state no fact, and much of a chat is like it."""
+    if piece.at(_opening(piece)) not in GRAMMAR["remark_openers"] or piece.times:
+        return False
+    return not any(w.is_name or w.is_number or w.time or w.lower in _TELLING for w in piece.words)
 
 
 def _may_introduce(piece: Piece) -> bool:

@@ -30,7 +30,7 @@ from graphengine.language.extraction.introductions import (
     read_renaming,
 )
 from graphengine.language.extraction.lexicon import KINDS, MOOD
-from graphengine.language.extraction.pieces import Piece, pieces
+from graphengine.language.extraction.pieces import Piece, is_remark, pieces
 from graphengine.language.extraction.plans import revise_plan
 from graphengine.language.extraction.records import read_record, title_of
 from graphengine.language.extraction.references import note_mentions, referent
@@ -72,7 +72,7 @@ def _pieces(segment: Segment, text: str, episode: Episode) -> list[Piece]:
     if any(word.lower in MOOD["jest"] for word in words):
         return []
     found = pieces(words, text, is_chat=episode.role == "user" and not segment.borrowed)
-    return [piece for piece in found if len(piece.words) > 1]
+    return [piece for piece in found if len(piece.words) > 1 and not is_remark(piece)]
 
 
 def read(sentences: Sequence[Sentence], custom: list[Phrasing], scene: Scene) -> None:

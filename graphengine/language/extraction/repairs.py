@@ -16,10 +16,8 @@ def repair(piece: Piece) -> None:
             _join_tie(words[index - 1], word)
         elif index and word.dep == "advcl" and word.tag == "VBG" and words[index - 1].lemma == "go":
             word.dep = "xcomp" if word.children else "dobj"
-        elif word.dep == "conj" and word.head and not word.tag.startswith("VB"):
-            # In "Rome in May and then Paris", May is not for Paris.
-            if any(word.head.index < time.index <= index for time in piece.times):
-                word.dep = "dep"
+        elif word.dep == "conj" and not word.tag.startswith("VB"):
+            _part_by_time(word, piece)
 
 
 def _hang(word: Word, head: Word | None, dep: str) -> None:
@@ -52,3 +50,10 @@ def _join_tie(tie: Word, name: Word) -> None:
     if owned and owned.head is tie:
         _hang(owned, tie.head, tie.dep)
         _hang(tie, name, "compound")
+
+
+def _part_by_time(listed: Word, piece: Piece) -> None:
+    """In "Rome in May and then Paris", May is not for Paris."""
+    first = listed.head
+    if first and any(first.index < time.index <= listed.index for time in piece.times):
+        listed.dep = "gapped"

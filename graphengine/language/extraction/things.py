@@ -25,6 +25,7 @@ _NEVER_NAMES = PEOPLE | FUNCTION_WORDS | VAGUE["nouns"] | KINDS["job"]
 # "Order MO-41", "order MO-41" and "MO-41" are one thing.
 _CODED = re.compile(r"(?:[A-Z]?[a-z]+ ){1,2}((?=\S*\d)(?=\S*-)[A-Za-z]\S+)")
 _RELATIVE = re.compile(r"(?i)\b(?:next|last|this|weeks?|months?|years?)\b")
+_IDLE = VAGUE["adjectives"] | MOOD["periodic"]
 _NAMING = ("called", "named")
 
 
@@ -174,8 +175,7 @@ def _article_before(first: Word, piece: Piece) -> str:
 
 
 def _without_idle_words(words: list[Word]) -> list[Word]:
-    idle = VAGUE["adjectives"] | MOOD["periodic"]
-    while len(words) > 1 and not words[0].is_name and words[0].lower in idle:
+    while len(words) > 1 and not words[0].is_name and words[0].lower in _IDLE:
         words = words[1:]
     return words
 

@@ -31,6 +31,7 @@ _TOKEN = re.compile(
 _CLITIC = re.compile(r"(?i)(?<=\w)(?:n['’]t|['’](?:s|m|re|ve|ll|d))$")
 _INSTITUTIONS = KINDS["organisation"] | KINDS["school"] | KINDS["street"]
 _PLACES = KINDS["place"] - KINDS["not_only_place"]
+_NEVER_IN_NAMES = FUNCTION_WORDS - {"us", "will"}
 _STEMS = {"ca": "can", "wo": "will", "ai": "is"}
 
 
@@ -165,8 +166,8 @@ def _end_of_name(words: list[Word], first: int) -> int | None:
         last = step
     if _is_model_number(words, last + 1):
         last += 1
-    is_plain_word = opens and last == first and word.text.istitle() and in_dictionary(word.lower)
-    return None if is_plain_word else last
+    is_alone = opens and last == first and word.text.istitle()
+    return None if is_alone and (word.lower in KINDS["job"] or in_dictionary(word.lower)) else last
 
 
 def _text_at(words: list[Word], index: int) -> str:
@@ -174,7 +175,7 @@ def _text_at(words: list[Word], index: int) -> str:
 
 
 def _is_capitalised(word: Word) -> bool:
-    if word.time or word.is_number or word.is_name or word.lower in FUNCTION_WORDS - {"us", "will"}:
+    if word.time or word.is_number or word.is_name or word.lower in _NEVER_IN_NAMES:
         return False
     if word.text.isupper() and word.lower in KINDS["status"]:
         return False
