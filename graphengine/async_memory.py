@@ -25,7 +25,7 @@ def _awaited(
     async def call(self: "AsyncMemory", /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
         return await self._run(lambda memory: method(memory, *args, **kwargs))
 
-    return call  # type: ignore[return-value]
+    return call
 
 
 class AsyncMemory:

@@ -19,7 +19,7 @@ from graphengine.model.names import plain_name, plain_words
 from graphengine.model.ontology import Ontology
 from graphengine.stores.protocol import ClaimFilter, EpisodeFilter, SpaceReader, SpaceWriter
 
-TEXTS = EpisodeFilter(kinds=("text",))
+TEXTS = EpisodeFilter(kinds=["text"])
 _CHARS_WORTH_A_THREAD = 1_000
 
 
@@ -155,7 +155,7 @@ class Batch:
 
 def requeue(space: SpaceWriter, episode_ids: set[str]) -> None:
     if episode_ids:
-        present = space.episodes(EpisodeFilter(ids=episode_ids, kinds=("text",)))
+        present = space.episodes(EpisodeFilter(ids=episode_ids, kinds=["text"]))
         space.insert(Job(episode_id=one.id, again=True) for one in present if one.text)
 
 

@@ -4,7 +4,7 @@ import threading
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 from graphengine.errors import ConflictError, InputError
 from graphengine.ingest import editing
@@ -104,7 +104,7 @@ class Intake:
         prepared = []
         for number, row in enumerate(rows, 1):
             try:
-                prepared.append(self.check(cast(NewEpisode | NewFact, parse_input(kind, row))))
+                prepared.append(self.check(parse_input(kind, row)))
             except InputError as error:
                 if len(rows) == 1:
                     raise

@@ -67,7 +67,7 @@ def erase(
         threads=None if thread is None else [checked_text(thread, "thread")],
         said=Period(end=said_before) if said_before else None,
         # A retraction or a merge goes only with what it was about.
-        kinds=("text", "fact"),
+        kinds=["text", "fact"],
     )
 
     def choose(space: SpaceReader) -> list[Episode]:

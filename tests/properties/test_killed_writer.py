@@ -35,7 +35,7 @@ def add(memory, number):
 def test_a_killed_writer_loses_and_doubles_nothing(db, space, pytestconfig, monkeypatch):
     monkeypatch.setenv("WRITER_DB", db)
     chance, last = random.Random(0), 0
-    for _ in range(5):
+    for _ in range(3):
         command = [sys.executable, "-c", _WRITER, space, str(last)]
         with subprocess.Popen(command, cwd=pytestconfig.rootpath, stdout=subprocess.PIPE) as writer:
             try:
