@@ -50,6 +50,7 @@ OTHER_PEOPLE = [
         "holds Ines birthday 12 September",
         "holds Mara sister Ines",
     ),
+    ("Ines's wedding is in Tuscany.", "holds Ines's wedding venue Tuscany"),
     ("My old boss Ines works at Norde.", "holds Ines works_at Norde"),
     ("Ines and Ana came for lunch. || She lives in Graz.",),
 ]
@@ -123,6 +124,7 @@ CORRECTIONS = [
     ),
 ]
 LATE_REPORTS = [
+    ("I was vegan from 2016 until my daughter was born.", "during Mara diet vegan"),
     (
         "I moved to Austin in 2019 and to Denver in 2022.",
         "starts Mara lives_in Austin 2019..",
@@ -185,6 +187,7 @@ NOTHING = [
     "I bought milk and eggs yesterday.",
     "I live in the moment, and I work at night.",
     "Dad reckons oats.",
+    "Bo dictated this, so tidy it up for the clinic: I take metformin.",
     "I work at Norde. || I don't work at Norde on Fridays.",
     "I rent my flat in Leeds to students.",
 ]

@@ -181,7 +181,7 @@ def _own_slot(target: Word, value: Thing, clause: Clause, scene: Scene) -> Slot 
     if is_property and thing.article in ("the", "") and value.is_number:
         name = "amount" if is_money(value) else "value"
         return Slot(thing, name, name) if name == "amount" or len(thing.words) > 1 else None
-    is_priced = is_money(value) and (is_concrete(thing) or len(thing.words) > 1)
+    is_priced = not is_property and is_money(value) and (is_concrete(thing) or len(thing.words) > 1)
     return Slot(thing, _money_relation(thing, clause, scene), "price") if is_priced else None
 
 

@@ -103,7 +103,8 @@ def _state(clause: Clause, times: _Times, now: datetime) -> Dating | None:
         if times.at or times.last:
             end = times.last or times.at
             return Dating("during", times.at, end and end.until(now))
-        return Dating("starts", times.first) if times.first else Dating("during")
+        is_over = any(word.lower in ("until", "till") for word in clause.piece.words)
+        return Dating("starts", times.first) if times.first and not is_over else Dating("during")
     if times.first:
         is_ahead = times.first.start is not None and times.first.start > now
         return Dating("starts" if is_ahead else "holds", times.first)

@@ -168,7 +168,7 @@ def _deny(
         return
     if sum(word != "after" for word, _ in clause.links) > 1 or not clause.adverbs <= GRAMMAR[
         "light_adverbs"
-    ] | {"all"}:
+    ] | {"after", "all"}:
         return  # "Not on Fridays", "not much".
     is_correction = _SECOND_THOUGHT.search(scene.sentence) or admits_mistake(scene.episode.text)
     for actor, other in product(actors, values):

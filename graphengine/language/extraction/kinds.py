@@ -85,7 +85,7 @@ def is_company(thing: Thing) -> bool:
         return False
     if (thing.article == "the" and not is_body(thing)) or _is_code(thing):
         return False
-    others = ("group", "unit", "occasion", "pastime", "played", "medication", "street", "job")
+    others = ("group", "unit", "occasion", "pastime", "played", "medication", "street")
     is_group = any(thing.noun in KINDS[kind] for kind in others) and thing.noun != "group"
     return not (is_group or thing.name.lower() in KINDS["not_place"] or is_medication(thing))
 

@@ -1,6 +1,7 @@
 """Records: "Key: value" lines under a title."""
 
 import re
+from dataclasses import replace
 from itertools import takewhile
 
 from graphengine.language.extraction.lexicon import (
@@ -18,6 +19,7 @@ from graphengine.language.extraction.things import Thing, date_name
 from graphengine.language.times import find_phrases
 
 _ASIDE = re.compile(r"\s*\([^()]*\)")
+_LIFE = re.compile(r"\( ?born\b|\d{4} ?[-–] ?[\w ,]{0,20}\d{4} ?\) was\b")
 _ARROW = re.compile(r".*(?:->|→|=>)\s*")
 _LIST_MARK = re.compile(r"\s*(?:[,;]|\band\b)\s*")
 _EMPTY = frozenset(["", "n/a", "na", "none", "tbd", "tbc", "unknown", "-", "?", "unassigned"])
@@ -35,7 +37,7 @@ def title_of(line: str, scene: Scene) -> Thing | None:
         or not kinds.isdisjoint(name.lower().split())
     ):
         return None
-    return _named(name)
+    return replace(_named(name), is_person=bool(_LIFE.search(scene.episode.text, 0, 400)))
 
 
 def _named(name: str) -> Thing:

@@ -33,10 +33,14 @@ def referent(word: Word, piece: Piece, scene: Scene) -> Thing | None:
                 return referent(partner, piece, scene)
             return _person(word, scene)
         if word.lower in ("it", "its"):
-            return (scene.episode.role == "document" and scene.title) or scene.focus
+            title = scene.title if scene.episode.role == "document" else None
+            return title if title and not title.is_person else scene.focus
     thing = described(word, piece, scene.episode.text)
     if thing and thing.article == "the" and thing.name in _FIRMS and scene.title:
         return thing if is_person(scene.title) else scene.title
+    if thing and thing.article == "'s" and thing.noun in KINDS["occasion"] and not thing.is_name:
+        host = owner_of(word, piece, scene)
+        return host and replace(thing, name=f"{host.name}'s {thing.name}", relies_on=host.relies_on)
     if thing is None or thing.is_name or not thing.is_person or thing.article in ("a", "an"):
         return thing
     holder = owner_of(word, piece, scene)

@@ -133,7 +133,7 @@ def _is_pretence(sentence: str) -> bool:
 
 
 def _introduces_paste(cues: list[str]) -> bool:
-    return not MOOD["pasted"].isdisjoint([*cues[:1], *cues[-6:]]) and cues not in (
+    return not MOOD["pasted"].isdisjoint([*cues[:4], *cues[-6:]]) and cues not in (
         ["edit"],
         ["remember", "this"],
     )

@@ -90,13 +90,7 @@ def slot_of(head: Word, clause: Clause, scene: Scene) -> Slot | None:
     ):
         is_own = noun in KINDS["own_attribute"] and name == noun and not thing.article
         owner = scene.title or only_holder(name, scene) or (scene.speaker if is_own else None)
-        if (
-            owner is scene.title
-            and noun in POSTS
-            and owner
-            and is_person(owner)
-            and scene.is_chronicle
-        ):
+        if owner and owner is scene.title and owner.is_person and noun in POSTS:
             return None
     if owner is None or not (is_concrete(owner) or owner.is_person or owner.noun == "plan"):
         return None
@@ -112,6 +106,8 @@ def _linked_owner(head: Word, clause: Clause, scene: Scene) -> Thing | None:
     if noun and noun.lower == "government" and head.lower == "head":
         return None
     owner = referent(noun, clause.piece, scene) if noun else None
+    if link and link.lower == "at" and owner and owner.noun in KINDS["occasion"]:
+        return None
     if owner is None or owner.time or owner.is_number or owner.name.lower() in VAGUE["nouns"]:
         return None
     return owner
