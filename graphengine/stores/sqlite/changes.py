@@ -36,13 +36,21 @@ class Changes:
         for kind in sorted(by_type, key=ROW_TYPES.index):
             _INSERTERS[kind](self, by_type[kind])
 
-    def _put(self, table: str, rows: Sequence[encode.Columns], clash: str = "REPLACE") -> range:
-        numbers, space = self._numbers(len(rows)), self._scope.number
-        self._connection.executemany(
+    def _put(self, table: str, rows: Sequence[encode.Columns]) -> range:
+        numbers = self._numbers(len(rows))
+        # REPLACE may abort, so for each row SQLite would first copy every page that it changes.
+        if not self._try(table, numbers, rows, "IGNORE"):
+            self._try(table, numbers, rows, "REPLACE")
+        return numbers
+
+    def _try(self, table: str, numbers: range, rows: Sequence[encode.Columns], clash: str) -> bool:
+        """Whether all of the rows went in."""
+        space = self._scope.number
+        cursor = self._connection.executemany(
             f"INSERT OR {clash} INTO {table} VALUES (?, ?{', ?' * len(rows[0])})",
             [(number, space, *row) for number, row in zip(numbers, rows, strict=True)],
         )
-        return numbers
+        return cursor.rowcount == len(rows)
 
     def _put_children(
         self, table: str, numbers: range, values: Iterable[Iterable[str]], parent: str
@@ -77,10 +85,8 @@ class Changes:
         jobs.insert(self._scope, rows)
 
     def _episodes(self, rows: list[Episode]) -> None:
-        columns = [*map(encode.episode, rows)]
-        before = self._connection.total_changes
-        numbers = self._put("episodes", columns, "IGNORE")
-        if self._connection.total_changes - before < len(rows):
+        columns, numbers = [*map(encode.episode, rows)], self._numbers(len(rows))
+        if not self._try("episodes", numbers, columns, "IGNORE"):
             self._replace_episodes(columns)
             return
         self._connection.execute(

@@ -11,6 +11,8 @@ from graphengine.stores.sqlite.file import IN_MEMORY, checked_path, connect, pre
 from graphengine.stores.sqlite.locks import FairLock, write_lock
 
 _IDLE_READERS = 8
+# Otherwise each statement of a large write copies the pages that it changes to a temporary file.
+_JOURNALS_IN_MEMORY = "PRAGMA temp_store = MEMORY"
 
 
 class Database:
@@ -26,6 +28,7 @@ class Database:
             self._writer = connect(self.path)
             try:
                 prepare(self._writer, self.path)
+                self._writer.execute(_JOURNALS_IN_MEMORY)
             except BaseException:
                 self._writer.close()
                 raise
@@ -74,7 +77,11 @@ class Database:
             # FTS5 only marks a deleted entry, until its segments are merged.
             connection.execute("INSERT INTO chunk_index (chunk_index) VALUES ('optimize')")
             # `secure_delete` misses the copies that a page keeps of rows moved to another page.
-            connection.execute("VACUUM")
+            connection.execute("PRAGMA temp_store = DEFAULT")  # The copy may not fit in memory.
+            try:
+                connection.execute("VACUUM")
+            finally:
+                connection.execute(_JOURNALS_IN_MEMORY)
             if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 raise StoreUnavailableError(
                     f"The rows are erased, but another program is reading {self.path}, so their "
