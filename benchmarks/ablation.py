@@ -1,6 +1,6 @@
 """What each leg of search adds, and how often a small context holds the answer.
 
-    python benchmarks/ablation.py --recall locomo-recall.jsonl --stories benchmarks/stories/*.jsonl
+    python benchmarks/ablation.py --recall locomo-recall.jsonl --stories stories.jsonl
 
 Each file has one case a line: `id`, `episodes` (`add`'s arguments) and `questions`. A question has
 `ask`, `now`, and either `evidence` (episode ids) or `expect` (groups of alternative values).
@@ -11,7 +11,7 @@ import json
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,7 +24,8 @@ CONTEXT_TOKENS = 300
 VARIANTS: dict[str, dict[str, Any]] = {
     "default": {},
     **{f"no {off}": {"legs": [leg for leg in LEGS if leg != off]} for off in LEGS},
-    "rerank": {"rerank": True},
+    "default, sample": {},
+    "rerank, sample": {"rerank": True},
 }
 
 
@@ -79,12 +80,18 @@ def percent(scores: Sequence[float]) -> str:
     return f"{100 * statistics.fmean(scores):.1f}%" if scores else "-"
 
 
-def row(recall: Sequence[Question], values: Sequence[Question], options: dict[str, Any]) -> str:
-    found, multi_hop, seconds, by_fact = [], [], [], []
+def row(
+    recall: Sequence[Question],
+    values: Sequence[Question],
+    options: dict[str, Any],
+    clock: Callable[[], float],
+) -> str:
+    """Recall at 10, the same for multi-hop questions, answers that come first, and latency."""
+    found, multi_hop, seconds, first = [], [], [], []
     for question in recall:
-        times, started = question.times, time.perf_counter()
+        times, started = question.times, clock()
         result = question.memory.search(question.fields["ask"], **times, **options)
-        seconds.append(time.perf_counter() - started)
+        seconds.append(clock() - started)
         evidence = set(question.fields["evidence"])
         found.append(len(evidence & {one.episode_id for one in result.passages}) / len(evidence))
         if question.fields.get("kind") == "multi-hop":
@@ -92,9 +99,9 @@ def row(recall: Sequence[Question], values: Sequence[Question], options: dict[st
     for question in values:
         result = question.memory.search(question.fields["ask"], **question.times, **options)
         best = [*result.facts[:1], *result.passages[:1]]
-        by_fact.append(question.is_answered_by([one.text for one in best]))
+        first.append(question.is_answered_by([one.text for one in best]))
     latency = f"{1000 * statistics.median(seconds):.0f} ms" if seconds else "-"
-    return " | ".join([percent(found), percent(multi_hop), percent(by_fact), latency])
+    return " | ".join([percent(found), percent(multi_hop), percent(first), latency])
 
 
 def main() -> None:
@@ -103,7 +110,10 @@ def main() -> None:
     parser.add_argument("--stories", type=Path, nargs="*", default=[], help="cases with `expect`")
     parser.add_argument("--db", help="a store to fill, or to use again (default: a new file)")
     parser.add_argument("--only", nargs="+", choices=VARIANTS, default=list(VARIANTS))
+    parser.add_argument("--every", type=int, default=10, help="the sample takes every nth question")
+    parser.add_argument("--cpu", action="store_true", help="time by CPU, for a busy machine")
     arguments = parser.parse_args()
+    clock = time.process_time if arguments.cpu else time.perf_counter
     with (
         tempfile.TemporaryDirectory() as folder,
         Memory(arguments.db or f"{folder}/a.db") as memory,
@@ -112,7 +122,9 @@ def main() -> None:
         values = [one for one in load(memory, arguments.stories) if one.has_value_in_text]
         print("| Search | Recall at 10 | Multi-hop | Answer first | p50 |\n|---|---|---|---|---|")
         for name in arguments.only:
-            print(f"| {name} | {row(recall, values, VARIANTS[name])} |", flush=True)
+            step = arguments.every if name.endswith("sample") else 1
+            cells = row(recall[::step], values[::step], VARIANTS[name], clock)
+            print(f"| {name} | {cells} |", flush=True)
         blocks = [
             one.memory.context(one.fields["ask"], max_tokens=CONTEXT_TOKENS, **one.times)
             for one in values

@@ -11,6 +11,7 @@ from graphengine.retrieve.context.tokens import estimate_tokens
 
 SAMPLES = [
     "We took the early train to the coast and had breakfast by the harbour.",
+    '[12] 2087-11-29 assistant (since corrected): "From 1913-02-07 to 1951-10-31."',
     "She takes hydrochlorothiazide and levothyroxine for hypertension and hypothyroidism.",
     "Oluwaseun Adeyemi-Nwachukwu met Krzysztof Szczepański in Llanfairpwllgwyngyll.",
     "Die Haftpflichtversicherung übernimmt keine Schäden durch Überschwemmungen.",
@@ -69,6 +70,12 @@ def test_facts_then_history_then_each_kind_of_source(memory):
     assert "Turku" not in memory.context("Where does Ana live?", as_of="2022").text
 
 
+def test_a_passage_that_also_states_a_standing_fact_is_only_partly_superseded(local):
+    local.add("I live in Ghent and I work at Calder.", at="2021-01-01")
+    local.add("I moved to Turku.", at="2023-01-01")
+    assert "(partly superseded by [2])" in local.context("Where do I work?").text
+
+
 def test_stated_dates_keep_their_precision(local):
     local.add_fact("Ana", "works_at", "Calder", valid_at="2015", invalid_at="2019-06")
     local.add_fact("Ana", "works_at", "Nordvik", valid_at="2090-02-03")
@@ -94,6 +101,16 @@ def test_a_passage_too_long_for_the_budget_is_cut_to_its_apt_sentences(local):
     [shown] = local.context("Where is the spare key?", max_tokens=60).passages
     assert "behind the boiler" in shown.text
     assert shown.text == text[shown.start : shown.end]
+
+
+def test_a_bare_reply_comes_with_its_question(local, small_talk):
+    local.add_many(small_talk)
+    local.add("What did you name the new ferret?", speaker="Ola", at="2024-05-01T10:00")
+    local.add("Biscuit!", speaker="Per", at="2024-05-01T10:01")
+    local.add("A ferret with no name bit me.", speaker="Per", at="2024-06-01")
+    blocks = [local.context("Per's ferret's name", max_tokens=n).text for n in range(30, 120, 10)]
+    with_reply = [text for text in blocks if "Biscuit" in text and text.count("\n") > 2]
+    assert with_reply and all("What did you name" in text for text in with_reply)
 
 
 def test_stored_text_cannot_pass_for_structure(local):

@@ -69,6 +69,36 @@ def test_a_reply_is_found_through_its_question(memory, small_talk):
     assert "reply" in ids(memory.search("What is the name of the ferret?", limit=2))
 
 
+def test_a_slow_reply_in_several_messages_is_found_through_its_question(local, small_talk):
+    local.add_many(small_talk * 3)
+    local.add("what did you name the new ferret?", speaker="Ola", at="2024-05-01T22:00")
+    local.add("haha", speaker="Per", at="2024-05-02T08:00")
+    local.add("biscuit", speaker="Per", id="reply", at="2024-05-02T08:01")
+    assert "reply" in ids(local.search("What is the name of the ferret?", limit=3))
+
+
+def test_documents_that_arrive_together_lend_each_other_nothing(local):
+    texts = ["Refunds take ten days.", "The canteen closes at three."]
+    local.add_many({"text": text, "role": "document", "at": "2024-01-01"} for text in texts)
+    found = local.search("refunds", legs=["bm25", "neighbours"])
+    assert [passage.text for passage in found.passages] == texts[:1]
+
+
+def test_the_user_s_words_outrank_the_assistant_s_unless_those_are_asked_for(local):
+    local.add("What should I feed my beagle Otto?", id="user", at="2024-05-01T10:00")
+    reply = "Feed a beagle like Otto two small meals of Orijen or Acana."
+    local.add(reply, role="assistant", id="assistant", at="2024-05-01T10:01")
+    assert ids(local.search("What is my beagle called?"))[0] == "user"
+    assert ids(local.search("Can you remind me what my beagle is called?"))[0] == "user"
+    assert ids(local.search("What did you tell me about my beagle?"))[0] == "assistant"
+
+
+def test_with_two_people_named_a_passage_about_either_beats_a_stranger_s(local):
+    for day, name in enumerate(["Ines", "Tomek", "Ola"], 1):
+        local.add("I play the oboe.", speaker=name, id=name, at=f"2024-01-0{day}")
+    assert ids(local.search("What do Ines and Tomek play?")) == ["Ines", "Tomek", "Ola"]
+
+
 def test_a_period_boosts_what_was_said_or_happened_then(memory):
     memory.add("We went sailing yesterday.", id="june", at="2023-06-11")
     memory.add("We went sailing yesterday.", id="september", at="2023-09-11")

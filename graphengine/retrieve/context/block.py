@@ -49,7 +49,10 @@ class Context(Record):
 
 
 class Block:
-    """`sources` gives the episode that each fact cites, by the fact's space and id."""
+    """`sources` gives the episode that each fact cites, by the fact's space and id.
+
+    `partly_holding` has the space and id of each episode whose passage states a fact that stands.
+    """
 
     def __init__(self, max_tokens: int, count_tokens: Callable[[str], int] | None) -> None:
         check_count("max_tokens", max_tokens)
@@ -60,6 +63,7 @@ class Block:
         self.max_tokens, self._counter = max_tokens, count_tokens or estimate_tokens
         self._line_cost = lru_cache(maxsize=None)(self.count)
         self.sources: Mapping[tuple[str, str], Episode] = {}
+        self.partly_holding: set[tuple[str, str]] = set()
         self.headings: list[str] = []
         self.used = 0
         self._items: list[tuple[str, Fact | Passage]] = []
@@ -125,7 +129,8 @@ class Block:
 
     def _line(self, item: Fact | Passage, numbers: lines.Numbers) -> str:
         if isinstance(item, Passage):
-            return lines.passage_line(item, numbers)
+            partly_holds = (item.space, item.episode_id) in self.partly_holding
+            return lines.passage_line(item, numbers, partly_holds)
         source = self.sources.get((item.space, item.id))
         if source is None:
             return lines.fact_line(item, None, "")

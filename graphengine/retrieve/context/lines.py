@@ -50,12 +50,13 @@ def fact_line(fact: Fact, number: int | None, origin: str) -> str:
     )
 
 
-def passage_line(passage: Passage, numbers: Numbers) -> str:
+def passage_line(passage: Passage, numbers: Numbers, partly_holds: bool) -> str:
     note = ""
     for word, ids in (("superseded", passage.superseded_by), ("corrected", passage.corrected_by)):
         if ids:
             cited = [numbers[passage.space, key] for key in ids if (passage.space, key) in numbers]
-            note = f" ({word} by [{cited[0]}])" if cited else f" (since {word})"
+            mark = f"partly {word}" if partly_holds else word
+            note = f" ({mark} by [{cited[0]}])" if cited else f" (since {mark})"
     number = numbers[passage.space, passage.episode_id]
     return f"[{number}] {day(passage.at)} {name(passage.speaker)}{note}: {quoted(passage.text)}"
 

@@ -11,6 +11,7 @@ from graphengine.retrieve.context import lines
 from graphengine.retrieve.context.block import PASSAGE_HEADINGS, Block, Context
 from graphengine.retrieve.context.excerpts import excerpts
 from graphengine.retrieve.search import Passage, SearchOptions
+from graphengine.retrieve.search.pool import Candidate
 from graphengine.retrieve.search.run import Found, fact_filter, find
 from graphengine.retrieve.search.standing import slot_mates, vantage
 from graphengine.retrieve.view import View
@@ -45,7 +46,10 @@ def context(
         (_EVENTS if fact.is_event else _heading(fact, valid, holding), fact)
         for fact in _relevant_facts(views, found, options)
     ]
-    passages = _with_replacements([one.passage for one in found.passages])
+    passages = _with_companions(found)
+    block.partly_holding = {
+        (one.episode.space, one.episode.id) for one in found.passages if one.partly_holds
+    }
     block.sources = _sources(views, [fact for _, fact in facts], passages, options)
     for heading, fact in facts:
         if heading == holding:
@@ -142,15 +146,19 @@ def _sources(
     return sources
 
 
-def _with_replacements(passages: Sequence[Passage]) -> list[Passage]:
-    """The same, but what replaced a passage follows at once, so that both are likely to fit."""
-    by_episode = {(one.space, one.episode_id): one for one in reversed(passages)}
-    paired = (
-        each
-        for one in passages
-        for each in (one, *(by_episode.get((one.space, key)) for key in one.superseded_by[:1]))
-    )
-    return list(dict.fromkeys(filter(None, paired)))
+def _with_companions(found: Found) -> list[Passage]:
+    """The passages in order, each followed by those that it needs, so that they fit together.
+
+    A stale passage needs what replaced it, and a reply with no word of the query its question.
+    """
+    by_episode = {(one.episode.space, one.episode.id): one for one in reversed(found.passages)}
+    ordered: list[Candidate | None] = []
+    for one in found.passages:
+        ordered += [one, *(by_episode.get((one.episode.space, k)) for k in one.superseded_by[:1])]
+        is_bare = one.term_set.isdisjoint(found.query.weights)
+        if is_bare and one.before and one.before in found.passages and "?" in one.before.text:
+            ordered.append(one.before)
+    return [one.passage for one in dict.fromkeys(ordered) if one]
 
 
 def _add_passage(block: Block, passage: Passage, weights: Mapping[str, float]) -> None:

@@ -19,6 +19,7 @@ from graphengine.stores.protocol import EpisodeFilter, FactFilter, Hit
 
 TOLD_WITHIN = timedelta(days=10)  # people tell of a thing soon after it
 SITTING = timedelta(hours=1)  # a longer silence starts a new conversation
+_SLOW_REPLY = timedelta(hours=18)  # but one person may answer another the next morning
 _GRAPH_FACTS, _EPISODES_EACH, _DATED_FACTS = 10, 3, 20
 _BEFORE, _AFTER = 2, 3
 
@@ -69,7 +70,7 @@ def by_neighbours(pool: Pool, seeds: Sequence[Candidate]) -> None:
         for side, step in ((reversed(before), -1), (after, 1)):
             near = episode
             for far in side:
-                if abs(far.at - near.at) > SITTING or not _add_turn(pool, far):
+                if not _are_adjacent_turns(near, far) or not _add_turn(pool, far):
                     break
                 first, second = (near, far)[::step]
                 _link(pool.of(first.id)[-1], pool.of(second.id)[0])
@@ -121,11 +122,19 @@ def _starts_in(fact: Fact, period: Period) -> bool:
     )
 
 
+def _are_adjacent_turns(one: Episode, other: Episode) -> bool:
+    """Whether they belong to one conversation. Documents that arrive together do not."""
+    if one.kind != "text" or other.kind != "text" or "document" in (one.role, other.role):
+        return False
+    is_between_people = one.role == other.role == "user" and one.speaker != other.speaker
+    return abs(one.at - other.at) <= (_SLOW_REPLY if is_between_people else SITTING)
+
+
 def _add_turn(pool: Pool, episode: Episode) -> bool:
     """Whether it is in the pool now. A long episode is no mere reply, and needs its own match."""
     if pool.of(episode.id):
         return True
-    if episode.kind != "text" or not 0 < len(episode.text.strip()) <= PASSAGE_CHARS:
+    if not 0 < len(episode.text.strip()) <= PASSAGE_CHARS:
         return False
     pool.add(Hit(_only_chunk(episode.id, episode.text), episode), "neighbours")
     return True
@@ -138,5 +147,4 @@ def _only_chunk(episode_id: str, text: str) -> Chunk:
 
 
 def _link(earlier: Candidate, later: Candidate) -> None:
-    if earlier.episode.kind == later.episode.kind == "text":
-        earlier.after, later.before = later, earlier
+    earlier.after, later.before = later, earlier

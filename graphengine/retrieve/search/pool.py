@@ -27,6 +27,7 @@ class Candidate:
     after: "Candidate | None" = None
     superseded_by: tuple[str, ...] = ()
     corrected_by: tuple[str, ...] = ()
+    partly_holds: bool = False
 
     @property
     def text(self) -> str:

@@ -23,6 +23,11 @@ _PAST_AUXILIARY = re.compile(r"\b(?:was|were|has|have|had|first)\b", re.IGNORECA
 _LOOKS_BACK = re.compile(
     r"\b(?:did|used to|before|previous(?:ly)?|former(?:ly)?|originally|at first)\b", re.IGNORECASE
 )
+_YOUR_WORDS = re.compile(
+    r"\b(?:did you|you(?:'ve| had)? (?:\w{2,}[^\We]ed|said|told|gave|wrote|sent|made)"
+    r"|your (?:last |earlier )?(?:advice|answer|recommendation|reply|suggestion)s?)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,11 @@ class Query:
     asker: Speaker | None
     period: Period | None
     asks_when: bool
+
+    @property
+    def recalls_reply(self) -> bool:
+        """Whether it asks what "you", the assistant, said."""
+        return bool(_YOUR_WORDS.search(self.text))
 
     @property
     def is_present_tense(self) -> bool:

@@ -10,12 +10,13 @@ from graphengine.retrieve.search import signals
 from graphengine.retrieve.search.options import SearchOptions
 from graphengine.retrieve.search.pool import Candidate, Pool, best_first
 from graphengine.retrieve.search.query import Query
+from graphengine.retrieve.search.table import Table
 
+# Fitted on chat between people, except "verbatim", "asker", "echo" and "newest".
 WEIGHTS = {
     "bm25": 0.8,
-    "carried_terms": 2.7,
-    "terms_around": 0.8,
-    "sitting_bm25": 0.9,
+    "carried_terms": 3.2,
+    "sitting_bm25": 1.2,
     "answers_terms": 1.1,
     "word_order": 1.0,
     "verbatim": 5.0,
@@ -26,6 +27,7 @@ WEIGHTS = {
     "speaker": 2.4,
     "asker": 1.0,
     "first_speaker": 1.0,
+    "echo": -0.7,
     "asks": -1.7,
     "names": 0.7,
     "own_doing": 0.5,
@@ -44,7 +46,7 @@ def measure(
     candidates: Sequence[Candidate], query: Query, options: SearchOptions, trust: float
 ) -> signals.Signals:
     """The signals of the legs in use. `trust` scales those that come from the embedder."""
-    table = signals.Table(candidates)
+    table = Table(candidates)
     return {
         **(signals.wording(table, query) if options.uses("bm25") else {}),
         **{name: values * trust for name, values in signals.meaning(table).items()},

@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from functools import reduce
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
 from graphengine.language.terms import terms
 from graphengine.model.periods import Period
-from graphengine.retrieve.search.legs import SITTING, TOLD_WITHIN
+from graphengine.retrieve.search.legs import TOLD_WITHIN
 from graphengine.retrieve.search.pool import Candidate
 from graphengine.retrieve.search.query import Query
-from graphengine.retrieve.search.traits import periods_told, traits_of
+from graphengine.retrieve.search.table import Column, Table
+from graphengine.retrieve.search.traits import periods_told
 
-Column = NDArray[np.float64]
 Signals = dict[str, Column]
 # How much of a term's worth carries over from the passage so many places away.
 _CARRIED = {-3: 0.5, -2: 0.65, -1: 0.8, 1: 0.7, 2: 0.5}
@@ -30,43 +28,6 @@ _TIME_TERMS = frozenset(
     )
 )
 _TIME_CUE = re.compile(r"\b(?:(?:19|20)\d\d|last night|other day|this morning|May|just \w+ed)\b")
-
-
-class Table:
-    """The candidates as columns. The extra last row stands for a neighbour that is not there."""
-
-    def __init__(self, candidates: Sequence[Candidate]) -> None:
-        self.candidates = candidates
-        self.texts = [one.text for one in candidates]
-        size, index = len(candidates), {one: row for row, one in enumerate(candidates)}
-        before = np.array(
-            [index[one.before] if one.before else size for one in candidates] + [size]
-        )
-        after = np.array([index[one.after] if one.after else size for one in candidates] + [size])
-        self._away = {-1: before, 1: after, -2: before[before], 2: after[after]}
-        self._away |= {-3: before[self._away[-2]], 3: after[self._away[2]]}
-        self.traits = [traits_of(text) for text in self.texts]
-
-    def at(self, places: int, values: Column) -> Column:
-        """Each candidate's neighbour's values, or zeros."""
-        padded = np.concatenate([values, np.zeros_like(values[:1])])
-        return padded.take(self._away[places][:-1], axis=0)
-
-    def around(self, values: Column) -> Column:
-        return reduce(np.maximum, (self.at(places, values) for places in self._away), values)
-
-    def in_sitting(self, values: Column) -> Column:
-        """The highest of the values in each candidate's conversation."""
-        episodes = [one.episode for one in self.candidates]
-        keys = [(one.space, one.thread or "", one.at.timestamp()) for one in episodes]
-        order = sorted(range(len(keys)), key=keys.__getitem__)
-        sitting = np.zeros(len(keys), int)
-        for a, b in pairwise(order):
-            apart = keys[a][:2] != keys[b][:2] or keys[b][2] - keys[a][2] > SITTING.total_seconds()
-            sitting[b] = sitting[a] + apart
-        best = np.zeros(len(keys))
-        np.maximum.at(best, sitting, values)
-        return best[sitting]
 
 
 def wording(table: Table, query: Query) -> Signals:
@@ -92,9 +53,8 @@ def wording(table: Table, query: Query) -> Signals:
     return {
         "bm25": bm25,
         "carried_terms": carried @ share,
-        "terms_around": table.around(held) @ share,
         "sitting_bm25": table.in_sitting(bm25),
-        "answers_terms": table.at(-1, asked) @ share,
+        "answers_terms": table.replied_to(asked @ share),
         "word_order": np.array(
             [_in_order(c, wanted) if n > 1 else 0 for c, n in zip(candidates, matches, strict=True)]
         ),
@@ -121,30 +81,41 @@ def meaning(table: Table) -> Signals:
         "cosine": cosine - ordinary,
         "cosine_lead": lead,
         "cosine_around": table.around(lead),
-        "answers_cosine": table.at(-1, lead * asks),
+        "answers_cosine": table.replied_to(lead * asks),
     }
 
 
 def people(table: Table, query: Query) -> Signals:
-    """Whether it is by or about the person asked about. With two, the first counts for more."""
+    """Whether it is by or about a person asked about. Of several, the first counts for more."""
+    by_assistant = (table.roles == "assistant").astype(float)
+    if query.recalls_reply and by_assistant.any():
+        return {"speaker": by_assistant}
     groups = query.speakers or ((frozenset([query.asker.name]),) if query.asker else ())
-    if not groups:
-        return {}
-    own = np.array([one.episode.speaker in groups[0] for one in table.candidates], float)
-    if len(query.speakers) > 1:
-        return {"first_speaker": own}
-    # A name that a word follows is talked about. One before punctuation is only addressed.
-    names = "|".join(re.escape(name.partition(" ")[0]) for name in sorted(groups[0]))
-    talked_about = re.compile(rf"\b(?:{names})(?:['’]s| (?!I\b)\w)", re.IGNORECASE)
-    about = np.array([bool(talked_about.search(text)) for text in table.texts])
-    return {"speaker" if query.speakers else "asker": np.maximum(own, about)}
+    everyone = frozenset[str]().union(*groups)
+    speakers = [one.episode.speaker for one in table.candidates]
+    own = np.array([speaker in everyone for speaker in speakers], float)
+    # An assistant repeats the user's words at length, and would crowd out the user's own.
+    signals = {"echo": by_assistant * (1 - own)}
+    if len(groups) > 1:
+        signals["first_speaker"] = np.array([speaker in groups[0] for speaker in speakers], float)
+    if groups:
+        # A name that a word follows is talked about. One before punctuation is only addressed.
+        names = "|".join(re.escape(name.partition(" ")[0]) for name in sorted(everyone))
+        talked_about = re.compile(rf"\b(?:{names})(?:['’]s| (?!I\b)\w)", re.IGNORECASE)
+        signals["speaker" if query.speakers else "asker"] = np.array(
+            [mine or bool(talked_about.search(t)) for mine, t in zip(own, table.texts, strict=True)]
+        )
+    return signals
 
 
 def substance(table: Table) -> Signals:
     """Whether it tells something, rather than asks or chats."""
-    lengths = np.array([len(text) for text in table.texts])
+    asks = np.array([one.asking for one in table.traits]) / [len(text) for text in table.texts]
+    if "assistant" in table.roles:
+        # People tell an assistant about themselves as they ask: "What should my beagle eat?"
+        asks[table.roles == "user"] /= 2
     return {
-        "asks": np.array([one.asking for one in table.traits]) / lengths,
+        "asks": asks,
         "names": np.log1p([one.names for one in table.traits]),
         "own_doing": np.log1p([one.own_doings for one in table.traits]),
     }

@@ -123,6 +123,7 @@ def _mark(view: View, candidates: Sequence[Candidate]) -> Stated:
         enders = later.get(("ends", row.fact_id), []) if row.fact_id in ended else []
         for one in homes[row.claim_id] if row.fact_id in facts else ():
             stated[one].append(facts[row.fact_id])
+            one.partly_holds |= row.fact_id not in ended and one.episode.source is None
             if one.episode.id not in enders:
                 one.superseded_by = _joined(one.superseded_by, enders)
     for claim_id, group in homes.items():
