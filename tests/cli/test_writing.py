@@ -115,7 +115,7 @@ def test_variables_stand_in_for_flags_and_flags_win(cli, monkeypatch):
 
 
 def test_relations_come_from_a_file(cli):
-    Path("own.toml").write_text('[parks_at]\ncardinality = "many-to-one"\n')
+    Path("own.toml").write_text('[parks_at]\ncardinality = "many_to_one"\n')
     for year, place in (("2020", "North"), ("2021", "South")):
         cli.text("add-fact", "Edda", "parks_at", place, "--valid-at", year, "--relations=own.toml")
     assert cli.objects("facts") == ["South"]
