@@ -39,5 +39,5 @@ def test_an_episode_that_gave_no_fact_is_found_by_its_words(memory):
     }
     memory.add_many(texts.values())
     for query, text in texts.items():
-        assert memory.search(query).passages[0].text == text
+        assert memory.search(query, legs=["bm25"]).passages[0].text == text
     assert not memory.timeline()
