@@ -170,7 +170,8 @@ def _deny(
         "light_adverbs"
     ] | {"after", "all"}:
         return  # "Not on Fridays", "not much".
-    is_correction = _SECOND_THOUGHT.search(scene.sentence) or admits_mistake(scene.episode.text)
+    nearby = scene.episode.text[max(scene.span[0] - 200, 0) : scene.span[1] + 200]
+    is_correction = _SECOND_THOUGHT.search(scene.sentence) or admits_mistake(nearby)
     for actor, other in product(actors, values):
         for holder, value in ((actor, other), (other, actor)):
             for one in holding(value, scene):

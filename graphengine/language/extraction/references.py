@@ -70,7 +70,7 @@ def tie_name(noun: str) -> str:
 
 def _relative(holder: Thing, tie: Thing, scene: Scene) -> Thing:
     key = (holder.name, tie_name(tie.noun))
-    named = list(scene.relatives.get(key, ()))
+    named = scene.relatives.get(key, [])[-10:]
     for earlier in () if named else scene.earlier():
         named += map(earlier.from_earlier, earlier.relatives.get(key, ()))
     if len({one.name for one in named}) == 1 and key[1] not in KINDS["numerous"]:

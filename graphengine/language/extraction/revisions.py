@@ -106,7 +106,8 @@ def _candidates(old: str, scene: Scene) -> list[Recalled]:
         return [one for one in known if is_short_for(old, one.value)]
     own = (s for s in scene.earlier() if s.episode.speaker == scene.episode.speaker)
     latest = scene if scene.statements else next(own, None)
-    return [one for one in known if latest and one.statement in latest.statements]
+    said = set(map(id, latest.recent)) if latest else set()
+    return [one for one in known if id(one.statement) in said]
 
 
 def _mistakes(candidates: list[Recalled], new: str, *, is_named: bool) -> list[Recalled]:

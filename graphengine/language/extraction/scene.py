@@ -58,6 +58,10 @@ class Scene:
             return None
         return Thing.of(Mention.of_speaker(self.episode))
 
+    @property
+    def recent(self) -> list[Statement]:
+        return self.statements[-_RECALL:]
+
     def say(
         self,
         subject: Thing | None,
@@ -90,15 +94,15 @@ class Scene:
             span=self.span,
             relies_on=tuple(dict.fromkeys(id_ for side in sides for id_ in side.relies_on)),
         )
-        if statement not in self.statements[-_RECALL:]:
+        if not any(said.span == self.span and said == statement for said in self.recent):
             self.statements.append(statement)
 
     def recalled(self) -> Iterator[tuple[Statement, tuple[str, ...]]]:
         """Recent statements, newest first, each with the episodes that using it would rely on."""
-        for statement in reversed(self.statements[-_RECALL:]):
+        for statement in reversed(self.recent):
             yield statement, statement.relies_on
         for scene in self.earlier():
-            for statement in reversed(scene.statements[-_RECALL:]):
+            for statement in reversed(scene.recent):
                 yield statement, (scene.episode.id,)
 
     def from_earlier(self, thing: Thing) -> Thing:
