@@ -61,7 +61,7 @@ def say_post(holder: Thing, post: Word, clause: Clause, sense: Sense, scene: Sce
         inner = government.first("prep")
         place = inner and inner.first("pobj")
         owner = referent(place, clause.piece, scene) if place else None
-        slot = owner and Slot(owner, "head_of_government", "head")
+        slot = Slot(owner, "head_of_government", "head") if owner else None
     else:
         slot = slot_of(post, clause, scene)
     if slot is None or slot.noun == "member" or is_short_for(holder.name, slot.owner):

@@ -36,8 +36,8 @@ def dating(clause: Clause, sense: Sense, scene: Scene) -> Dating | None:
         return Dating("starts", times.at) if times.at else Dating("holds")
     if clause.phase == "formerly":
         is_range = times.first and times.last
-        found = Dating("during", times.first, times.last) if is_range else Dating("during")
-        return found if sense == "holds" else None
+        stretch = Dating("during", times.first, times.last) if is_range else Dating("during")
+        return stretch if sense == "holds" else None
     if clause.phase and sense == "holds":
         sense = "starts" if clause.phase == "begins" else "ends"
     elif clause.phase == "ceases" or (

@@ -92,6 +92,7 @@ def _names(one: Recalled) -> set[str]:
 def _read_transfer(clause: Clause, actor: Thing, scene: Scene) -> bool:
     """ "Ines handed Atlas to Bo", "Atlas goes from Ines to Bo", "Bo took Atlas over"."""
     direct = _thing(clause.object, clause, scene)
+    heir: Thing | None
     if clause.action == "take over":
         charge, heir = direct, actor
     elif clause.action in CHANGE["hand_over"]:

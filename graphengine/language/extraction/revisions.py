@@ -185,12 +185,12 @@ def mark_corrections(first: int, scene: Scene, *, admitted: bool) -> None:
         is_single = (
             statement.exclusive or scene.ontology[statement.relation].cardinality != "many_to_many"
         )
-        is_sorry = admitted or (old and _APOLOGY.search(scene.sentence))
+        is_sorry = admitted or bool(old and _APOLOGY.search(scene.sentence))
         # After an apology of its own, a dated change is news: "My bad. I joined Norde on Monday."
         if statement.kind == "starts" and statement.start and not admits_mistake(scene.sentence):
             is_redated = any(one.statement.mentions == statement.mentions for one in in_slot)
-            is_sorry = is_sorry and (old or is_redated)
-        is_sorry = is_sorry or (is_all_along and is_single and in_slot)
+            is_sorry = is_sorry and (bool(old) or is_redated)
+        is_sorry = is_sorry or (is_all_along and is_single and bool(in_slot))
         corrects = statement in said and bool(
             wrong or (is_sorry and (in_slot or (is_single and len(said) == 1)))
         )

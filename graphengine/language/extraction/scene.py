@@ -83,9 +83,9 @@ class Scene:
         if subject and object_ and plain_name(subject.name) == plain_name(object_.name):
             return
         statement = Statement(
-            subject=subject and subject.mention(known.subject_type),
+            subject=subject.mention(known.subject_type) if subject else None,
             relation=name,
-            object=object_ and object_.mention(known.object_type),
+            object=object_.mention(known.object_type) if object_ else None,
             kind=dating.kind,
             start=dating.start,
             end=dating.end,
