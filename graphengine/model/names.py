@@ -16,8 +16,11 @@ _LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 
 def plain_words(text: str) -> str:
     """The text without case, Latin accents, punctuation or a leading "the". Digits all count."""
-    text = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
-    text = re.sub(r"(?<=\w)-(?=\d)(?<!\d-)", " ", text.replace("’", "'"))
+    text = text.casefold()
+    if not text.isascii():
+        text = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", text)).replace("’", "'")
+    if "-" in text:
+        text = re.sub(r"(?<=\w)-(?=\d)(?<!\d-)", " ", text)
     words = _WORD.findall(text)
     return " ".join(words[1:] if words[:1] == ["the"] and words[1:] else words) or text.strip()
 

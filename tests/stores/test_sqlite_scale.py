@@ -138,3 +138,13 @@ def test_only_a_search_imports_numpy():
         "sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_passage_that_was_found_before_follows_a_change_to_its_episode():
+    with closing(SqliteStore(":memory:")) as store:
+        reader = put(store, "s", passage("e", "word", thread="old"), passage("gone", "word"))
+        assert len(reader.matching(["word"], ANY, 5)) == 2
+        store.write("s", lambda writer: writer.erase_text(["gone"]))
+        assert found(reader.matching(["word"], ANY, 5)) == ["e"]
+        put(store, "s", passage("e", "word", thread="new")[:1])
+        assert [hit.episode.thread for hit in reader.matching(["word"], ANY, 5)] == ["new"]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from rank_bm25 import BM25Okapi
@@ -38,11 +38,13 @@ def wording(table: Table, query: Query) -> Signals:
         return {}
     share = np.array(list(query.weights.values())) / sum(query.weights.values())
     # Only the query's terms are indexed. The lengths are the true ones, and the IDF the store's.
-    found = [[*filter(query.weights.__contains__, one.chunk.terms)] for one in candidates]
-    index = BM25Okapi(found)
-    index.doc_len = [len(one.chunk.terms) for one in candidates]
-    index.idf, index.avgdl, index.k1, index.b = query.weights, np.mean(index.doc_len), 1.2, 0.4
-    bm25 = index.get_scores(wanted)
+    found, lengths = held.any(axis=1), np.array([len(one.chunk.terms) for one in candidates])
+    holders = compress(candidates, found)
+    index = BM25Okapi([[*filter(query.weights.__contains__, one.chunk.terms)] for one in holders])
+    index.doc_len = lengths[found]
+    index.idf, index.avgdl, index.k1, index.b = query.weights, lengths.mean(), 1.2, 0.4
+    bm25 = np.zeros(len(candidates))
+    bm25[found] = index.get_scores(wanted)
     bm25 /= bm25.max()
     asked = np.zeros_like(held)
     for row, traits in enumerate(table.traits):
