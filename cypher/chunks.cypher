@@ -4,7 +4,7 @@
 // name: hits
 // Each episode's text is sent once, however many of its chunks were found.
 WITH e, collect([c.record, score]) AS chunks
-RETURN e.record, e.text, chunks
+RETURN collect([e.record, e.text, chunks])
 
 // name: list
 @entry
@@ -67,7 +67,7 @@ RETURN s.chunks, COLLECT {
 }
 
 // name: vector_state
-MATCH (s:GeSpace {key: $space}) RETURN s.dimensions, s.indexed
+MATCH (s:GeSpace {key: $space}) RETURN s.dimensions, s.indexed, s.chunks
 
 // name: nearest_exact
 @entry
@@ -80,7 +80,7 @@ ORDER BY score DESC LIMIT $limit
 
 // name: nearest_indexed
 // The index cannot filter, so it is asked for more than is needed.
-CALL db.index.vector.queryNodes('ge_vector_@dimensions', $candidates, $vector)
+CALL db.index.vector.queryNodes($index, $candidates, $vector)
 YIELD node AS c, score AS similarity
 WITH c, 2 * similarity - 1 AS score
 @chunks.passing
@@ -90,7 +90,8 @@ UNWIND $keys AS key
 MATCH (e:GeEpisode {key: key}) USING INDEX e:GeEpisode(key)
 MATCH (e)-[:GE_HAS_CHUNK]->(c)
 WHERE c.comparable IS NOT NULL
-RETURN e.id, c.start, c.embedding ORDER BY e.id, c.start
+WITH e, c ORDER BY e.id, c.start
+RETURN collect([e.id, c.start, c.embedding])
 
 // name: vector_page
 MATCH (c:GeChunk) USING INDEX c:GeChunk(key)
@@ -120,15 +121,15 @@ CALL (was_indexed) {
   CALL db.create.setNodeVectorProperty(c, 'embedding', row.embedding)
   SET c.comparable = row.comparable
   WITH c WHERE was_indexed
-  SET c:GeVector@dimensions
+  SET c:$($label)
 }
 CALL (was_indexed, is_large) {
   UNWIND CASE WHEN is_large AND NOT was_indexed THEN [$space] ELSE [] END AS prefix
   MATCH (c:GeChunk) USING INDEX c:GeChunk(key)
   WHERE c.key STARTS WITH prefix AND c.comparable
-  SET c:GeVector@dimensions
+  SET c:$($label)
 }
-SET s.indexed = was_indexed OR is_large, s.dimensions = @dimensions
+SET s.indexed = was_indexed OR is_large, s.dimensions = $dimensions
 RETURN CASE WHEN s.indexed THEN s.dimensions END
 
 // name: erase_vectors
@@ -137,4 +138,4 @@ REMOVE s.dimensions, s.indexed
 WITH s
 MATCH (c:GeChunk) USING INDEX c:GeChunk(key)
 WHERE c.key STARTS WITH $space
-REMOVE c.embedding, c.comparable, c:GeVector@dimensions
+REMOVE c.embedding, c.comparable, c:$($label)

@@ -25,6 +25,32 @@ WHERE e.thread_key IN $e.threads AND e.seq IS NOT NULL
 MATCH (e:GeEpisode) USING INDEX e:GeEpisode(place)
 WHERE e.place >= $space + $e.first AND e.place < $space + $e.last
 
+// name: by_as_of
+// Those said by the period's end, then the later ones that support a fact valid in it.
+CALL () {
+  MATCH (e:GeEpisode) USING INDEX e:GeEpisode(place)
+  WHERE e.place >= $space AND e.place < $space + $e.said_by
+  RETURN e
+  UNION ALL
+  MATCH ()-[held:GE_FACT]->() USING INDEX held:GE_FACT(space_key, valid_us)
+  WHERE held.space_key = $space AND @episodes.fact_holds
+  WITH left(held.key, $e.id_length) AS fact_key
+  MATCH (stated:GeEvidence) USING INDEX stated:GeEvidence(key)
+  WHERE stated.key STARTS WITH fact_key AND @episodes.evidence_stands
+  WITH DISTINCT stated.episode_key AS episode_key
+  MATCH (e:GeEpisode {key: episode_key}) USING INDEX e:GeEpisode(key)
+  WHERE e.at_us >= $e.as_of[1]
+  RETURN e
+}
+WITH e WHERE true
+
+// name: evidence_stands
+stated.role = 'supports' AND stated.recorded_us <= $e.known AND stated.expired_us > $e.known
+
+// name: fact_holds
+held.valid_us < $e.as_of[1] AND held.invalid_us > $e.as_of[0]
+AND held.recorded_us <= $e.known AND held.expired_us > $e.known
+
 // name: if_ids
 AND e.key IN $e.ids
 
@@ -37,13 +63,10 @@ AND e.at_us >= $e.said[0] AND e.at_us < $e.said[1]
 // name: if_as_of
 AND (e.at_us < $e.as_of[1] OR EXISTS {
   MATCH (stated:GeEvidence) USING INDEX stated:GeEvidence(episode_key)
-  WHERE stated.episode_key = e.key AND stated.role = 'supports'
-    AND stated.recorded_us <= $e.known AND stated.expired_us > $e.known
+  WHERE stated.episode_key = e.key AND @episodes.evidence_stands
   WITH stated.fact_key AS fact_key
   MATCH ()-[held:GE_FACT]->() USING INDEX held:GE_FACT(key)
-  WHERE held.key STARTS WITH fact_key
-    AND held.recorded_us <= $e.known AND held.expired_us > $e.known
-    AND held.valid_us < $e.as_of[1] AND held.invalid_us > $e.as_of[0]
+  WHERE held.key STARTS WITH fact_key AND @episodes.fact_holds
 })
 
 // name: if_kinds
@@ -98,12 +121,23 @@ RETURN id, COLLECT {
 
 // name: last_seqs
 UNWIND $keys AS thread
+@episodes.last_seq
+RETURN thread, seq
+
+// name: newest_threads_seq
+MATCH (newest:GeEpisode) USING INDEX newest:GeEpisode(place)
+WHERE newest.place STARTS WITH $space
+WITH newest ORDER BY newest.place DESC LIMIT 1
+WITH newest.thread_key AS thread
+@episodes.last_seq
+RETURN [thread, seq]
+
+// name: last_seq
 CALL (thread) {
   MATCH (e:GeEpisode) USING INDEX e:GeEpisode(thread_key, seq)
   WHERE e.thread_key = thread AND e.seq IS NOT NULL
   RETURN e.seq AS seq ORDER BY e.thread_key DESC, e.seq DESC LIMIT 1
 }
-RETURN thread, seq
 
 // name: has_spoken
 EXISTS {

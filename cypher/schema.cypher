@@ -56,8 +56,8 @@ CREATE INDEX ge_fact_recorded IF NOT EXISTS FOR ()-[f:GE_FACT]-() ON (f.space_ke
 CREATE INDEX ge_fact_expired IF NOT EXISTS FOR ()-[f:GE_FACT]-() ON (f.space_key, f.expired_us)
 
 // name: create_vector_index
-// One for each length of vector. Only the chunks of large spaces carry its label.
-CREATE VECTOR INDEX ge_vector_@dimensions IF NOT EXISTS FOR (c:GeVector@dimensions) ON c.embedding
+// Only the chunks of large spaces carry such a label.
+CREATE VECTOR INDEX @index IF NOT EXISTS FOR (c:@label) ON c.embedding
 OPTIONS {indexConfig: {
   `vector.dimensions`: @dimensions,
   `vector.similarity_function`: 'cosine',

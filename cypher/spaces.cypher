@@ -2,11 +2,13 @@
 
 // name: lock
 // Setting a property takes the node's write lock, so all that is read after it is the latest.
+// It brings back what an `add` is likely to ask next.
 MERGE (s:GeSpace {key: $space})
   ON CREATE SET s.chunks = 0, s.served = 0
 SET s.name = $name
 WITH s
-RETURN s.last_us, s.dimensions, COLLECT { @spaces.newest_settings LIMIT 1 }
+RETURN s.last_us, s.dimensions, COLLECT { @spaces.newest_settings LIMIT 1 },
+       COLLECT { @episodes.newest_threads_seq }
 
 // name: stamp
 // The last step of every write. Only a space with work to do has a `turn`.

@@ -8,13 +8,15 @@ import numpy as np
 from graphengine import Memory
 from graphengine.model.episodes import Vector
 from graphengine.stores.neo4j import writer
+from graphengine.stores.neo4j.keys import Keys, vector_index
 from graphengine.stores.protocol import EpisodeFilter
 from tests.fakes import HashEmbedder, RuleExtractor
 from tests.stores.records import ANY, day, days, dumped
 
 IS_FULL = bool(os.environ.get("GRAPHENGINE_TEST_FULL"))
 CROWD = 20_000 if IS_FULL else 500
-EMBEDDER = HashEmbedder(384 if IS_FULL else 48)
+DIMENSIONS = 384 if IS_FULL else 48
+EMBEDDER = HashEmbedder(DIMENSIONS)
 
 
 def notes(count, owner):
@@ -52,7 +54,8 @@ def test_neither_space_crowds_or_reaches_the_other(db, store, space, run, monkey
             assert found == expected
             assert {p.episode_id[:5] for p in large.search(query).passages} == {"large"}
 
-    run(f"CALL db.awaitIndex('ge_vector_{len(EMBEDDER.embed(['a'])[0])}')")
+    label = Keys(large.space).vector_label(DIMENSIONS)
+    run("CALL db.awaitIndex($index)", index=vector_index(label))
     filters = [ANY, *(EpisodeFilter(as_of=days(0, CROWD // share)) for share in (2, 10, 100))]
     for name in (space, large.space):
         recalls = [recall(store.space(name), where) for where in filters]

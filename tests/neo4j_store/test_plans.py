@@ -36,6 +36,7 @@ CALLS = {
     "matching": lambda r: r.matching(["w3"], EpisodeFilter(as_of=days(2, 4)), 3),
     "vectors": lambda r: r.vectors(["e5"]),
     "nearest of a few": lambda r: r.nearest(direction(0), EpisodeFilter(ids=["e5"]), 3),
+    "nearest as of a day": lambda r: r.nearest(direction(0), EpisodeFilter(as_of=days(2, 4)), 3),
     "aliases": lambda r: r.claims(ClaimFilter(mention_ids=ADA, relations=["same_as"])),
     "claims of an episode": lambda r: r.claims(ClaimFilter(episode_ids=["e5"])),
     "in use": lambda r: r.mentions_in_use(ADA),
@@ -139,9 +140,12 @@ def test_no_write_scans(memory, store, space, plans):
     assert scans(seen) == []
 
 
-def test_an_add_is_three_statements(neo4j_url, space, plans):
+def test_an_add_is_two_statements(neo4j_url, space, plans):
     with Memory(neo4j_url, space=space, worker=False) as memory:
         memory.add("The first also stores the settings.")
         seen = plans()
-        memory.add("Lock, read the thread's last seq, and write.")
-    assert len(seen) == 3
+        memory.add("Lock, and write.")
+        assert len(seen) == 2
+        memory.add("Another thread's last seq has to be read.", thread="other")
+        memory.add("And then the first one's.")
+        assert [episode.seq for episode in memory.episodes()] == [1, 2, 1, 3]

@@ -107,7 +107,7 @@ def test_the_timelines_equal_those_of_a_quiet_run(server, space):
             for _ in range(3):
                 start("healthy")
             doomed.kill()
-            while not any(handle.timeline() for handle in handles.values()):
+            while not any(handle.timeline(wait=0) for handle in handles.values()):
                 time.sleep(0.1)
             for name, rows in stories.items():
                 handles[name].add_many(rows[1::2])

@@ -5,7 +5,7 @@ from typing import Any
 
 from graphengine.model.episodes import Episode
 from graphengine.model.periods import Period
-from graphengine.stores.neo4j.keys import Keys, sortable, tag
+from graphengine.stores.neo4j.keys import ID_KEY_LENGTH, Keys, sortable, tag
 from graphengine.stores.neo4j.records import known_micros, read_episode
 from graphengine.stores.neo4j.scope import Scope, row_limit
 from graphengine.stores.neo4j.statements import cypher
@@ -43,6 +43,9 @@ class EpisodeSelection:
         elif where.kinds is not None and "text" not in where.kinds:
             self._entry, self._served = "by_kind", {"kinds"}
             self.values["kind_keys"] = keys.each(where.kinds)
+        elif where.as_of is not None and where.said is None:
+            self._entry, self._served = "by_as_of", {"as_of"}
+            self.values |= {"said_by": sortable(where.as_of.bounds[1]), "id_length": ID_KEY_LENGTH}
         else:
             self._entry, self._served = "by_time", {"said"}
 

@@ -6,7 +6,7 @@ from typing import Any
 from graphengine.model.facts import Fact
 from graphengine.model.periods import DAWN, DOOM, Period
 from graphengine.stores.neo4j.episodes import EpisodeSelection
-from graphengine.stores.neo4j.keys import Keys
+from graphengine.stores.neo4j.keys import ID_KEY_LENGTH, Keys
 from graphengine.stores.neo4j.records import known_micros, read_fact
 from graphengine.stores.neo4j.scope import Scope, row_limit
 from graphengine.stores.neo4j.statements import cypher
@@ -37,9 +37,8 @@ class _FactSelection:
         names = [*given, "latest" if is_latest else "known"]
         self._conditions = {name: cypher(f"facts.if_{name}") for name in names}
         standing = DAWN if where.history else self.known
-        id_length = len(keys.of(""))
         self.parameters: dict[str, Any] = {
-            "f": given | {"known": self.known, "standing": standing, "id_length": id_length}
+            "f": given | {"known": self.known, "standing": standing, "id_length": ID_KEY_LENGTH}
         }
         if where.evidence is not None:
             episodes = EpisodeSelection(keys, where.evidence)

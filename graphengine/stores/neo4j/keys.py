@@ -16,8 +16,12 @@ from graphengine.stores.protocol import Scalar, Side
 Id = TypeVar("Id", bound=str | None)
 Version = Claim | Link | Fact | Evidence
 
+ID_KEY_LENGTH = 2 * len(digest())
 # An index key holds about 8 kB, and a character takes up to 4 bytes.
 _SORTED_CHARS = 1_500
+# Neo4j's vector index cannot filter, so a space does best with one to itself. Each costs files and
+# memory, so there are no more than this many for each length of vector.
+_VECTOR_INDEXES = 64
 _term_hash = lru_cache(maxsize=1 << 16)(digest)
 
 
@@ -64,6 +68,10 @@ class Keys:
     def word(self, term: str) -> str:
         return _term_hash(self.space, term)
 
+    def vector_label(self, dimensions: int) -> str:
+        """The label that puts a chunk of this space into its vector index."""
+        return f"GeVector{dimensions}_{int(self.space, 16) % _VECTOR_INDEXES}"
+
     def slot(self, relation: str, side: Side, holder: str) -> str:
         return self.of(relation, side, holder)
 
@@ -73,6 +81,10 @@ class Keys:
 
     def name_place(self, name: str) -> str:
         return self.space + name[:_SORTED_CHARS]
+
+
+def vector_index(label: str) -> str:
+    return label.replace("GeVector", "ge_vector_")
 
 
 def place(episode: Episode) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from graphengine.errors import EmbedderMismatchError, StoreError, StoreUnavailableError
 from graphengine.model.episodes import Chunk
 from graphengine.stores.neo4j.episodes import EpisodeSelection
+from graphengine.stores.neo4j.keys import vector_index
 from graphengine.stores.neo4j.records import floats_of, read, read_episode
 from graphengine.stores.neo4j.scope import Scope, row_limit
 from graphengine.stores.neo4j.server import Rows
@@ -15,8 +16,8 @@ from graphengine.stores.protocol import EpisodeFilter, Hit, TermCounts
 _TERMS_A_QUERY = 500
 # Asking the vector index for fewer than this loses true neighbours.
 _FEWEST_CANDIDATES = 200
-# Past this, a filter is so narrow that scanning what it keeps costs less.
-_MOST_CANDIDATES = 5_000
+# One candidate from the index costs about as much as scanning this many chunks.
+_CANDIDATE_COST = 3
 
 
 def mismatch(stored: int, given: int) -> EmbedderMismatchError:
@@ -28,8 +29,8 @@ def mismatch(stored: int, given: int) -> EmbedderMismatchError:
 
 def chunks(scope: Scope, where: EpisodeFilter, limit: int | None) -> list[Hit]:
     chosen = EpisodeSelection(scope.keys, where)
-    rows = scope.query(chosen.statement("chunks.list"), e=chosen.values, limit=row_limit(limit))
-    hits = _hits(scope, rows)
+    statement = chosen.statement("chunks.list")
+    hits = _hits(scope, scope.collected(statement, e=chosen.values, limit=row_limit(limit)))
     return sorted(hits, key=lambda hit: (hit.episode.order, -hit.chunk.start), reverse=True)
 
 
@@ -47,7 +48,7 @@ def matching(scope: Scope, terms: Collection[str], where: EpisodeFilter, limit: 
     else:
         name = "chunks.matching" if len(queries) == 1 else "chunks.matching_many"
         statement, asked = cypher(name, conditions=chosen.conditions), {"queries": queries}
-    rows = scope.query(statement, e=chosen.values, limit=row_limit(limit), **asked)
+    rows = scope.collected(statement, e=chosen.values, limit=row_limit(limit), **asked)
     # Lucene's scores depend on the size of other spaces, so only their order is passed on.
     hits = _best_first(scope, rows)
     return [hit._replace(score=1 / rank) for rank, hit in enumerate(hits, start=1)]
@@ -66,7 +67,7 @@ def nearest(scope: Scope, data: bytes, where: EpisodeFilter, limit: int) -> list
     state = scope.query(cypher("chunks.vector_state"))
     if not state or not limit:
         return []
-    dimensions, is_indexed = state[0]
+    dimensions, is_indexed, size = state[0]
     if dimensions != len(vector):
         raise mismatch(dimensions, len(vector))
     if not any(vector):
@@ -74,26 +75,24 @@ def nearest(scope: Scope, data: bytes, where: EpisodeFilter, limit: int) -> list
     chosen = EpisodeSelection(scope.keys, where)
     # The index does not see a transaction's own writes.
     is_broad = where.ids is None and not scope.is_writing
-    rows = _from_index(scope, vector, chosen, limit) if is_indexed and is_broad else None
+    rows = _from_index(scope, vector, chosen, limit, size) if is_indexed and is_broad else None
     if rows is None:
         statement = chosen.statement("chunks.nearest_exact")
-        rows = scope.query(statement, vector=vector, e=chosen.values, limit=limit)
+        rows = scope.collected(statement, vector=vector, e=chosen.values, limit=limit)
     return _best_first(scope, rows)
 
 
 def _from_index(
-    scope: Scope, vector: list[float], chosen: EpisodeSelection, limit: int
+    scope: Scope, vector: list[float], chosen: EpisodeSelection, limit: int, size: int
 ) -> Rows | None:
-    """The nearest that pass, or `None` if too few of the index's candidates do."""
-    statement = cypher(
-        "chunks.nearest_indexed", dimensions=len(vector), conditions=chosen.conditions
-    )
+    """The nearest that pass, or `None` if so few of `size` chunks do that a scan costs less."""
+    statement = cypher("chunks.nearest_indexed", conditions=chosen.conditions)
+    index = vector_index(scope.keys.vector_label(len(vector)))
+    asked = {"index": index, "vector": vector, "e": chosen.values, "limit": limit}
     candidates = max(4 * limit, _FEWEST_CANDIDATES)
-    while candidates <= _MOST_CANDIDATES:
+    while True:
         try:
-            rows = scope.query(
-                statement, vector=vector, candidates=candidates, e=chosen.values, limit=limit
-            )
+            rows = scope.collected(statement, candidates=candidates, **asked)
         except StoreUnavailableError:
             raise
         except StoreError:
@@ -102,8 +101,10 @@ def _from_index(
         passed = sum(len(found) for _, _, found in rows)
         if passed == limit:
             return rows
-        candidates = candidates * 2 * limit // max(passed, 1)
-    return None
+        share = max(passed, 1) / candidates
+        candidates = round(2 * limit / share)
+        if share * size < _CANDIDATE_COST * candidates:
+            return None
 
 
 def _hits(scope: Scope, rows: Rows) -> list[Hit]:

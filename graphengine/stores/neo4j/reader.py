@@ -80,7 +80,7 @@ class Neo4jReader:
         return passages.nearest(self._scope, vector, where, limit)
 
     def vectors(self, episode_ids: Collection[str]) -> list[Vector]:
-        rows = self._scope.query(cypher("chunks.vectors"), keys=self._keys.each(episode_ids))
+        rows = self._scope.collected(cypher("chunks.vectors"), keys=self._keys.each(episode_ids))
         return [records.read_vector(*row) for row in rows]
 
     def term_counts(self, terms: Collection[str]) -> TermCounts:

@@ -17,8 +17,17 @@ class Scope:
         return Step(statement, {"space": self.keys.space, "never": DOOM, **parameters})
 
     def query(self, statement: str, **parameters: Any) -> Rows:
-        # Reads take no snapshot, so a row that is being erased can come back with no properties.
-        return [row for row in self._send(self.step(statement, **parameters)) if row[0] is not None]
+        return _whole(self._send(self.step(statement, **parameters)))
+
+    def collected(self, statement: str, **parameters: Any) -> Rows:
+        """For a statement that returns its rows as one list. The driver is slow for each row."""
+        [(rows,)] = self._send(self.step(statement, **parameters))
+        return _whole(rows)
+
+
+def _whole(rows: Rows) -> Rows:
+    """Reads take no snapshot, so a row that is being erased can come back with no properties."""
+    return [row for row in rows if row[0] is not None]
 
 
 def row_limit(limit: int | None) -> int:

@@ -37,8 +37,9 @@ class Step(NamedTuple):
 
     def request(self) -> tuple[str, dict[str, Any]]:
         """Parameters go in one map: apart, each new type or size would be planned again."""
+        text = self.statement.replace("$", "$p.").replace("$p.(", "$(")  # `$(…)` is a label
         # Newer servers may default to a newer Cypher.
-        return "CYPHER 5\n" + self.statement.replace("$", "$p."), {"p": self.parameters}
+        return f"CYPHER 5\n{text}", {"p": self.parameters}
 
 
 class Server:

@@ -10,6 +10,7 @@ from graphengine.model.base import digest
 from graphengine.model.episodes import Job
 from graphengine.model.periods import micros
 from graphengine.stores.neo4j.address import parse_address
+from graphengine.stores.neo4j.keys import Keys, vector_index
 from graphengine.stores.neo4j.reader import Neo4jReader
 from graphengine.stores.neo4j.records import read
 from graphengine.stores.neo4j.schema import prepare
@@ -46,7 +47,7 @@ class Neo4jStore:
         patience: float = 30.0,
     ) -> None:
         self._server = Server(parse_address(url, username, password, database), patience)
-        self._vector_indexes: set[int] = set()
+        self._vector_indexes: set[str] = set()
         try:
             prepare(self._server)
         except BaseException:
@@ -67,7 +68,7 @@ class Neo4jStore:
                 result = work(writer)
                 writer.commit()
             if writer.indexed_dimensions:
-                self._ensure_vector_index(writer.indexed_dimensions)
+                self._ensure_vector_index(Keys(name), writer.indexed_dimensions)
             return result
 
         return self._server.patiently(attempt)
@@ -129,12 +130,18 @@ class Neo4jStore:
     def _scope(self, name: str) -> Scope:
         return Scope(name, self._server.query, is_writing=False)
 
-    def _ensure_vector_index(self, dimensions: int) -> None:
+    def _ensure_vector_index(self, keys: Keys, dimensions: int) -> None:
         """It follows the commit, since a transaction cannot change both data and the schema."""
-        if dimensions in self._vector_indexes:
+        label = keys.vector_label(dimensions)
+        if label in self._vector_indexes:
             return
-        self._vector_indexes.add(dimensions)
-        statement = cypher("schema.create_vector_index", dimensions=dimensions)
+        self._vector_indexes.add(label)
+        statement = cypher(
+            "schema.create_vector_index",
+            index=vector_index(label),
+            label=label,
+            dimensions=dimensions,
+        )
         try:
             self._server.query(Step(statement, {}), writes=True)
         except StoreError as error:

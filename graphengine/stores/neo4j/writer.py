@@ -52,7 +52,8 @@ class Neo4jWriter(Neo4jReader):
         self._entity_keys: set[str] = set()
         self.indexed_dimensions: int | None = None
         lock = self._scope.step(cypher("spaces.lock"), name=name)
-        last, self._dimensions, self._settings = transaction.lock(lock)[0]
+        last, self._dimensions, self._settings, seqs = transaction.lock(lock)[0]
+        self._last_seqs: dict[str, int] = dict(seqs)
         self._last = max(micros(datetime.now(UTC)), (DAWN if last is None else last) + 1)
         self._time = moment(self._last)
 
@@ -68,11 +69,19 @@ class Neo4jWriter(Neo4jReader):
             return super().settings(history=history)
         return [read(Settings, record) for record in self._settings]
 
+    def last_seqs(self, threads: Collection[str | None]) -> dict[str | None, int]:
+        by_key = self._keys.lookup(threads)
+        if by_key.keys() <= self._last_seqs.keys():
+            return {thread: self._last_seqs[key] for key, thread in by_key.items()}
+        return super().last_seqs(threads)
+
     def insert(self, rows: Iterable[Row]) -> None:
         for row in rows:
             stored = _PROPERTIES[type(row)](self._keys, row)
             if isinstance(row, Settings):
                 self._settings = None
+            elif isinstance(row, Episode):
+                self._last_seqs.clear()
             elif isinstance(row, Link):
                 self._entity_keys.add(stored["properties"]["entity_key"])
             elif isinstance(row, Vector):
@@ -90,6 +99,7 @@ class Neo4jWriter(Neo4jReader):
         self._change_versions("erase", rows)
 
     def delete_episodes(self, episode_ids: Collection[str]) -> None:
+        self._last_seqs.clear()
         self.erase_text(episode_ids)
         self._change(cypher("episodes.erase"), self._keys.each(episode_ids), known=LATEST)
 
@@ -99,7 +109,8 @@ class Neo4jWriter(Neo4jReader):
     def delete_vectors(self) -> None:
         if self._dimensions:
             self._queue_inserts()
-            self._queue(cypher("chunks.erase_vectors", dimensions=self._dimensions))
+            label = self._keys.vector_label(self._dimensions)
+            self._queue(cypher("chunks.erase_vectors"), label=label)
         self._dimensions = None
 
     def finish(self, worker: str, episode_ids: Collection[str]) -> set[str]:
@@ -159,8 +170,13 @@ class Neo4jWriter(Neo4jReader):
         if kind in (Settings, Tombstone):
             self._queue(cypher("rows.save", label=label_of(kind)), rows=rows)
         elif kind is Vector:
-            statement = cypher("chunks.save_vectors", dimensions=self._dimensions)
-            self._queue(statement, rows=rows, large=LARGE_SPACE)
+            self._queue(
+                cypher("chunks.save_vectors"),
+                rows=rows,
+                large=LARGE_SPACE,
+                dimensions=self._dimensions,
+                label=self._keys.vector_label(self._dimensions),
+            )
         elif name := _ADDED.get(kind):
             self._queue(cypher(f"{name}.save"), **{name: rows})
         else:
