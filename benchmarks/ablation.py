@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,8 +25,7 @@ CONTEXT_TOKENS = 300
 VARIANTS: dict[str, dict[str, Any]] = {
     "default": {},
     **{f"no {off}": {"legs": [leg for leg in LEGS if leg != off]} for off in LEGS},
-    "default, sample": {},
-    "rerank, sample": {"rerank": True},
+    "rerank": {"rerank": True},
 }
 
 
@@ -67,10 +67,11 @@ def load(memory: Memory, paths: Sequence[Path]) -> Iterator[Question]:
         for line in path.read_text(encoding="utf-8").splitlines():
             case = json.loads(line)
             space = memory.in_space(f"{path.stem}/{case['id']}")
-            pauses = {question.get("known_after") for question in case["questions"]}
-            for index, episode in enumerate(case["episodes"]):
-                space.add(**{**episode, "id": episode_id(case, index)})
-                if index + 1 in pauses:
+            rows = [{**one, "id": episode_id(case, n)} for n, one in enumerate(case["episodes"])]
+            pauses = {question.get("known_after") or 0 for question in case["questions"]}
+            if space.status().episodes < len(rows):
+                for start, end in pairwise(sorted({0, *pauses, len(rows)})):
+                    space.add_many(rows[start:end])
                     space.flush()
             space.flush()
             yield from (Question(space, case, fields) for fields in case["questions"])
@@ -110,7 +111,7 @@ def main() -> None:
     parser.add_argument("--stories", type=Path, nargs="*", default=[], help="cases with `expect`")
     parser.add_argument("--db", help="a store to fill, or to use again (default: a new file)")
     parser.add_argument("--only", nargs="+", choices=VARIANTS, default=list(VARIANTS))
-    parser.add_argument("--every", type=int, default=10, help="the sample takes every nth question")
+    parser.add_argument("--every", type=int, default=1, help="ask only every nth question")
     parser.add_argument("--cpu", action="store_true", help="time by CPU, for a busy machine")
     arguments = parser.parse_args()
     clock = time.process_time if arguments.cpu else time.perf_counter
@@ -120,11 +121,10 @@ def main() -> None:
     ):
         recall = list(load(memory, arguments.recall))
         values = [one for one in load(memory, arguments.stories) if one.has_value_in_text]
+        recall, values = recall[:: arguments.every], values[:: arguments.every]
         print("| Search | Recall at 10 | Multi-hop | Answer first | p50 |\n|---|---|---|---|---|")
         for name in arguments.only:
-            step = arguments.every if name.endswith("sample") else 1
-            cells = row(recall[::step], values[::step], VARIANTS[name], clock)
-            print(f"| {name} | {cells} |", flush=True)
+            print(f"| {name} | {row(recall, values, VARIANTS[name], clock)} |", flush=True)
         blocks = [
             one.memory.context(one.fields["ask"], max_tokens=CONTEXT_TOKENS, **one.times)
             for one in values

@@ -76,6 +76,15 @@ def test_a_passage_that_also_states_a_standing_fact_is_only_partly_superseded(lo
     assert "(partly superseded by [2])" in local.context("Where do I work?").text
 
 
+def test_facts_off_the_topic_do_not_displace_passages(local):
+    local.add_facts([("Ana", "collects", name, "2020") for name in ("stamps", "coins", "maps")])
+    notes = [f"The kiln cracked again in firing {n}, near the flue." for n in range(12)]
+    local.add_many({"text": text, "speaker": "Ana"} for text in notes)
+    block = local.context("Where did Ana's kiln crack?", max_tokens=200)
+    assert len(block.passages) > 3
+    assert len(block.facts) <= 1
+
+
 def test_stated_dates_keep_their_precision(local):
     local.add_fact("Ana", "works_at", "Calder", valid_at="2015", invalid_at="2019-06")
     local.add_fact("Ana", "works_at", "Nordvik", valid_at="2090-02-03")

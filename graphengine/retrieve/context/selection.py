@@ -21,6 +21,7 @@ _EARLIER, _EVENTS, _LATER = "No longer true:", "Events:", "True only later:"
 # The shares of the budget that may be used once the facts, and then the history, are in.
 _FACTS_SHARE, _HISTORY_SHARE = 0.25, 0.35
 _RELEVANT = 0.4  # a fact's score against the best one's
+_ON_TOPIC = 0.5  # the most that a fact scores for merely touching an entity of the query
 _SLOTS, _EARLIER_VALUES, _CITABLE = 3, 3, 3
 _TOKENS_A_PASSAGE, _TOKENS_A_FACT, _MOST_LINES = 60, 8, 500
 
@@ -46,11 +47,16 @@ def context(
         (_EVENTS if fact.is_event else _heading(fact, valid, holding), fact)
         for fact in _relevant_facts(views, found, options)
     ]
+    background = [
+        (holding, fact)
+        for fact, score in found.facts[:limit]
+        if score < _ON_TOPIC and not fact.is_event and _heading(fact, valid, holding) == holding
+    ]
     passages = _with_companions(found)
     block.partly_holding = {
         (one.episode.space, one.episode.id) for one in found.passages if one.partly_holds
     }
-    block.sources = _sources(views, [fact for _, fact in facts], passages, options)
+    block.sources = _sources(views, [fact for _, fact in facts + background], passages, options)
     for heading, fact in facts:
         if heading == holding:
             block.add(heading, fact, _FACTS_SHARE)
@@ -59,7 +65,7 @@ def context(
             block.add(heading, fact, _HISTORY_SHARE)
     for passage in passages:
         _add_passage(block, passage, found.query.weights)
-    for heading, fact in facts:
+    for heading, fact in facts + background:
         block.add(heading, fact)
     return block.finish()
 
@@ -95,8 +101,8 @@ def profile(
 
 def _relevant_facts(views: Sequence[View], found: Found, options: SearchOptions) -> list[Fact]:
     """The best facts, then the other values that their slots have had."""
-    best = found.facts[0][1] if found.facts else 0
-    facts = [fact for fact, score in found.facts if score >= _RELEVANT * best][: options.limit]
+    bar = max(_RELEVANT * found.facts[0][1] if found.facts else 0, _ON_TOPIC)
+    facts = [fact for fact, score in found.facts if score >= bar][: options.limit]
     for view in views:
         leading = [f for f in facts[:_SLOTS] if f.space == view.space.name and not f.is_event]
         where = fact_filter(view, found.query, options)

@@ -1,7 +1,6 @@
 """The candidates side by side, so that a signal can look at the turns around each."""
 
 from collections.abc import Sequence
-from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -40,7 +39,8 @@ class Table:
         return padded.take(self._away[places][:-1], axis=0)
 
     def around(self, values: Column) -> Column:
-        return reduce(np.maximum, (self.at(places, values) for places in self._away), values)
+        best: Column = np.maximum.reduce([values, *(self.at(n, values) for n in self._away)])
+        return best
 
     def replied_to(self, values: Column) -> Column:
         """The highest value in the other speaker's last turn, which may be several messages."""
