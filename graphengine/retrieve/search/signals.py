@@ -38,7 +38,7 @@ def wording(table: Table, query: Query) -> Signals:
         return {}
     share = np.array(list(query.weights.values())) / sum(query.weights.values())
     # Only the query's terms are indexed. The lengths are the true ones, and the IDF the store's.
-    found, lengths = held.any(axis=1), np.array([len(one.chunk.terms) for one in candidates])
+    found, lengths = held.sum(axis=1) > 0, np.array([len(one.chunk.terms) for one in candidates])
     holders = compress(candidates, found)
     index = BM25Okapi([[*filter(query.weights.__contains__, one.chunk.terms)] for one in holders])
     index.doc_len = lengths[found]

@@ -54,11 +54,11 @@ def _system_times(row: Versioned) -> tuple[int, int]:
 
 
 def _mention(mention: Mention | None) -> Columns | None:
-    return mention and (mention.name, mention.type, mention.key, mention.loose)
+    return (mention.name, mention.type, mention.key, mention.loose) if mention else None
 
 
 def _period(period: Period | None) -> Columns | None:
-    return period and (iso(period.start), iso(period.end), period.precision)
+    return (iso(period.start), iso(period.end), period.precision) if period else None
 
 
 def claim(row: Claim) -> Columns:
