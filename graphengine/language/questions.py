@@ -125,6 +125,8 @@ def parse_question(text: str, now: datetime) -> Question:
         and phrase.kind in ("at", "since")
     )
     period = phrase.period if phrase else None
+    if phrase and phrase.kind == "since" and original[phrase.span[0] :].lower().startswith("as "):
+        period = phrase.first
     if is_today and period and period.start and period.start.date() == now.date():
         period = None
     is_now = bool(_NOW.search(rest))

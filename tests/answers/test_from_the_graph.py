@@ -26,6 +26,7 @@ ANSWERS = {
     "Where did Mara live in 2023?": ["Berlin", "Lisbon"],
     "Where did Mara live in 2010?": [],
     "Where does Mara work?": ["Quill"],
+    "Which employer did Mara work for in 2022?": ["Norde"],
     "When did Mara move to Lisbon?": ["2023-03-04"],
     "When did Mara move to Berlin?": ["2019-04"],
     "Where did Mara work before Norde?": ["Halden"],

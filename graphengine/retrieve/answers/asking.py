@@ -9,16 +9,15 @@ from graphengine.model.facts import Fact
 from graphengine.model.periods import Period, iso_at_precision
 from graphengine.model.rows import Rows
 from graphengine.retrieve.answers.choosing import NOTHING, Choice, choose, values_of
-from graphengine.retrieve.answers.date_values import are_times, with_iso_day
 from graphengine.retrieve.answers.lookup import Found, Lookup
 from graphengine.retrieve.answers.relative import anchored_period, neighbour_in
 from graphengine.retrieve.answers.result import Answer
 from graphengine.retrieve.answers.tracks import Held
+from graphengine.retrieve.answers.values import are_times, as_given
 from graphengine.retrieve.search import Passage
 from graphengine.retrieve.view import SELF_REFERENCE, View
 
 _MOST_QUOTES = 3
-_YEARLY = re.compile(r"(?i)\b(?:birthday|anniversary|bday|born)\b")
 
 
 def ask(
@@ -73,8 +72,8 @@ def _choose_all(question: Question, found: list[Found], view: View) -> Choice:
         if question.form == "when" and are_times(one.track):
             asked = question._replace(form="value", scope="now")
         choice = choose(asked, one.track, one.period, view.now)
-        if asked.form == "value" and not _YEARLY.search(question.text):
-            choice = values_of([with_iso_day(held) for held in choice.held])
+        if asked.form == "value":
+            choice = values_of([as_given(held, question.text) for held in choice.held])
         choices.append(choice)
     if question.form == "yes_no":
         return next(

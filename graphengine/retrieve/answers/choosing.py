@@ -1,13 +1,18 @@
 """From a track and a question to the answer's values."""
 
+import re
 from datetime import datetime
 from typing import NamedTuple
 
 from graphengine.language.questions import ENDING, Question
 from graphengine.model.periods import TICK, Period, iso_at_precision
+from graphengine.retrieve.answers.sentences import dates_in
 from graphengine.retrieve.answers.tracks import Held, Track
+from graphengine.retrieve.answers.windows import LONG_TEXT
 
 _NAMED = 0.3
+_JUST = re.compile(r"(?i)\b(?:just|finally|officially)\b")
+_FIRST_DAY = re.compile(r"(?i)(?:it['’]?s )?(?:my )?(?:first (?:day|night|shift)|day (?:one|1))\b")
 
 
 class Choice(NamedTuple):
@@ -38,7 +43,7 @@ def values_of(held: list[Held]) -> Choice:
 
 def holding(question: Question, track: Track, period: Period | None, now: datetime) -> list[Held]:
     if period is not None:
-        return _during(track, period)
+        return _during(track, period) or _labelled(track, period)
     begun = [one for one in track if one.fact.valid_at is None or one.fact.valid_at <= now]
     current = _during(track, Period.instant(now))
     if question.scope == "ever":
@@ -71,6 +76,20 @@ def _during(track: Track, period: Period) -> list[Held]:
         inside = [one for one in found if inner.overlaps(one.fact.valid_at, one.fact.invalid_at)]
         return [one for one in inside if one in known_start] or inside or found
     return found
+
+
+def _labelled(track: Track, period: Period) -> list[Held]:
+    """A figure for a period is told after it: "revenue for Q1 came to 4 million"."""
+    return [
+        held
+        for held in track
+        if not held.fact.valid_at_stated and any(map(str.isdigit, held.value))
+        for quote in held.quotes[:1]
+        if any(
+            one.kind == "at" and one.period.overlaps(period.start, period.end)
+            for one in dates_in(quote)
+        )
+    ][-1:]
 
 
 def named_in(text: str, track: Track) -> list[Held]:
@@ -126,10 +145,19 @@ def _when(question: Question, track: Track, period: Period | None) -> Choice:
 
 def _started(held: Held) -> Period | None:
     fact = held.fact
-    if fact.valid_at is None or not fact.valid_at_stated:
+    if fact.valid_at is None or not (fact.valid_at_stated or _was_news(held)):
         return None
-    precision = fact.valid_at_precision or "instant"
+    precision = (fact.valid_at_precision or "instant") if fact.valid_at_stated else "day"
     return Period(start=fact.valid_at, end=fact.valid_at + TICK, precision=precision)
+
+
+def _was_news(held: Held) -> bool:
+    """Whether an undated start was told as it happened: in minutes, or with "just"."""
+    for quote in [one for one in held.quotes if one.episode.at == held.fact.valid_at][:1]:
+        is_fresh = quote.episode.role == "document" or _JUST.search(quote.text)
+        is_prose = len(quote.episode.text) > LONG_TEXT
+        return bool(_FIRST_DAY.match(quote.text) or (held.is_change and is_fresh and not is_prose))
+    return False
 
 
 def _how_long(question: Question, track: Track, now: datetime) -> Choice:

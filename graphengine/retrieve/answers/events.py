@@ -11,9 +11,9 @@ from graphengine.language.questions import Question
 from graphengine.language.terms import query_terms, terms
 from graphengine.language.times import find_phrases
 from graphengine.model.periods import Period
-from graphengine.retrieve.answers.proposals import WISH
 from graphengine.retrieve.answers.sentences import sentences
 from graphengine.retrieve.answers.tracks import Held, Quote, read_fact
+from graphengine.retrieve.answers.weighing import WISH
 from graphengine.retrieve.search.pool import Candidate
 
 _PASSAGES, _MOST_SENTENCES = 8, 48

@@ -1,5 +1,7 @@
 """A route's facts as a track, with the words behind each."""
 
+from itertools import pairwise
+
 from graphengine.model.claims import Claim
 from graphengine.model.facts import Fact
 from graphengine.model.ontology import Relation
@@ -40,6 +42,7 @@ def graph_track(view: View, route: Route) -> tuple[Track, set[str]]:
             ),
             ended=ending_unit(fact, bearing.get((fact.id, "ends"), [])),
             other_names=aliases.get(value_ids[fact.id], ()),
+            is_change=any(one.kind == "starts" for one in bearing.get((fact.id, "supports"), ())),
             claims=(
                 *bearing.get((fact.id, "supports"), ()),
                 *(one for one in bearing.get((fact.id, "ends"), ()) if one.kind == "ends"),
@@ -50,7 +53,7 @@ def graph_track(view: View, route: Route) -> tuple[Track, set[str]]:
     return track, set(episodes)
 
 
-def slot_track(view: View, proposal: Proposal) -> tuple[Track, set[str]]:
+def slot_track(view: View, proposal: Proposal) -> Track:
     """If the graph has the proposal's value from the same episode, the history of that slot."""
     episode = proposal.quote.episode
     where = EpisodeFilter(ids=[episode.id], known_at=view.known_at)
@@ -65,7 +68,7 @@ def slot_track(view: View, proposal: Proposal) -> tuple[Track, set[str]]:
         and (episode.kind == "fact" or _is_single(view.rules.ontology[fact.relation], asks_object))
     ]
     if len(sides) != 1:
-        return [], set()
+        return []
     fact, asks_object = sides[0]
     holder_id = fact.subject_id if asks_object else fact.object_id
     slot = FactFilter(
@@ -74,7 +77,10 @@ def slot_track(view: View, proposal: Proposal) -> tuple[Track, set[str]]:
         relations=[fact.relation],
         known_at=view.known_at,
     )
-    return graph_track(view, Route(view.space.facts(slot), holder_id, None))
+    history = view.space.facts(slot)
+    track = graph_track(view, Route(history, holder_id, None))[0]
+    overlaps = any(a.period.overlaps(b.fact.valid_at, b.fact.invalid_at) for a, b in pairwise(track))
+    return [] if overlaps and episode.kind != "fact" else track
 
 
 def _is_single(relation: Relation, asks_object: bool) -> bool:

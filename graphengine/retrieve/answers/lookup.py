@@ -1,5 +1,6 @@
 """Find the track that a question is about: in the graph, by reading, or both."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,25 +9,25 @@ from graphengine.language.protocols import Embedder
 from graphengine.language.questions import Question
 from graphengine.model.claims import Mention
 from graphengine.model.facts import Fact
-from graphengine.model.periods import Period
+from graphengine.model.periods import Period, micros
 from graphengine.retrieve.answers.choosing import holding
 from graphengine.retrieve.answers.events import dated_event
 from graphengine.retrieve.answers.graph_tracks import graph_track, slot_track
+from graphengine.retrieve.answers.hops import find_hop
 from graphengine.retrieve.answers.narratives import narrated
-from graphengine.retrieve.answers.proposals import Proposal, one_per_breath, propose
+from graphengine.retrieve.answers.proposals import Proposal, propose
 from graphengine.retrieve.answers.read_tracks import read_track
 from graphengine.retrieve.answers.routes import find_routes, shared_part
 from graphengine.retrieve.answers.tracks import Held, Track
-from graphengine.retrieve.answers.vetting import vetted
+from graphengine.retrieve.answers.vetting import is_anothers, vetted
+from graphengine.retrieve.answers.weighing import convincing, one_per_breath, weighed
 from graphengine.retrieve.answers.windows import Excerpt, excerpts_of
 from graphengine.retrieve.search import SearchOptions, find_passages
 from graphengine.retrieve.search.pool import Candidate
 from graphengine.retrieve.view import View
 
-# The reader's confidence: that the best proposal needs, that any needs (outright, and as a share of
-# the best), that one needs to change what the graph says, and that a hop needs.
-_SURE, _FAINT, _SHARE, _NEWS, _HOP = 0.3, 0.15, 0.3, 0.4, 0.5
 _LONGEST_QUESTION, _PASSAGES = 400, 14
+_SURE_ENOUGH = 0.75
 
 
 class Found(NamedTuple):
@@ -57,6 +58,9 @@ class Lookup:
                 accounted |= {(view.space.name, episode_id) for episode_id in episode_ids}
         if not self._may_read or len(question.text) > _LONGEST_QUESTION:
             return found
+        direct = found[0].track if len(found) == 1 and not found[0].via else []
+        if _is_closed(direct, period):
+            return found
         excerpts = excerpts_of(self.passages(question), question.text, period)
         unread = [
             episode
@@ -65,11 +69,13 @@ class Lookup:
         ]
         if not unread or (found and all(episode.kind == "fact" for episode in unread)):
             return found
-        if hops_left and (hopped := self._by_hops(question, period, hops_left)):
-            return hopped
-        if any(one.via for one in found) or len(found) > 1:
+        if hops_left and not direct:
+            hopped = self._by_hops(question, period, hops_left)
+            if hopped is not None:
+                return hopped
+        if found and not direct:
             return found
-        track = self._read(question, period, excerpts, found[0].track if found else [], accounted)
+        track = self._read(question, period, excerpts, direct)
         return [Found(track, period)] if track else found
 
     def event(self, question: Question, period: Period | None) -> Held | None:
@@ -87,65 +93,59 @@ class Lookup:
             )
         return self._searched[question.original]
 
-    def _by_hops(self, question: Question, period: Period | None, hops_left: int) -> list[Found]:
-        from graphengine.language.reader import reading
-
-        inner = reading.inner_description(question.text)
-        if inner is None or inner[1] < _HOP:
-            return []
-        (start, end), text = inner[0], question.text
-        if len(text[start:end].split()) < 2 or len(text.split()) - len(text[start:end].split()) < 2:
-            return []
-        start -= 4 if text[:start].lower().endswith("the ") else 0
-        description = question._replace(
-            text=text[start:end], form="value", scope="now", original=text[start:end]
-        )
+    def _by_hops(
+        self, question: Question, period: Period | None, hops_left: int
+    ) -> list[Found] | None:
+        """None if the question is better read as a whole."""
+        hop = find_hop(question)
+        if hop is None:
+            return None
         found = []
-        for step in self.find(description, period, 0):
-            for held in holding(description, step.track, step.period, self._views[0].now)[:3]:
-                outer = f"{text[:start]}{held.value}{text[end:]}"
+        steps = self.find(hop.inner, period, 0)
+        # A description stands for a person or a thing. An amount means that it was none.
+        if any(not re.search(r"[^\W\d]", held.value) for step in steps for held in step.track):
+            return None
+        for step in steps:
+            for held in holding(hop.inner, step.track, step.period, self._views[0].now)[:3]:
                 within = step.period and shared_part(step.period, held.fact)
                 found += [
                     one._replace(via=(*step.via, held.fact, *one.via))
-                    for one in self.find(
-                        question._replace(text=outer, original=outer), within, hops_left - 1
-                    )
+                    for one in self.find(hop.outer(question, held.value), within, hops_left - 1)
                 ]
-        return found
+        sureness = max((held.confidence for one in found for held in one.track), default=0.0)
+        return found if sureness >= _SURE_ENOUGH or (steps and hop.is_sure) else None
 
     def _read(
-        self,
-        question: Question,
-        period: Period | None,
-        excerpts: list[Excerpt],
-        known: Track,
-        accounted: set[tuple[str, str]],
+        self, question: Question, period: Period | None, excerpts: list[Excerpt], known: Track
     ) -> Track:
-        proposals, coexists = propose(question.text, self._asker and self._asker.name, excerpts)
+        asker = self._asker.name if self._asker else None
+        proposals, coexists = propose(question.text, asker, excerpts)
         proposals = [one for view in self._views for one in vetted(view, proposals)]
+        proposals = weighed(proposals, question, asker)
         is_open = not known and question.form == "value"
         if is_open and period and (told := narrated(proposals, question.text, period)) is not None:
             return told
-        best = max((one.confidence for one in proposals), default=0.0)
-        if best < _SURE:
-            return []
-        proposals = [one for one in proposals if one.confidence >= max(_FAINT, _SHARE * best)]
+        proposals = convincing(proposals)
         for proposal in sorted(proposals, key=lambda one: -one.confidence)[:3]:
-            if not known:
-                known, episode_ids = slot_track(self._view_of(proposal), proposal)
-                accounted = {(proposal.quote.episode.space, one) for one in episode_ids}
-        proposals = [one for one in proposals if one.quote.episode.kind == "text"]
-        has_news = any(
-            one.confidence >= _NEWS
+            known = known or slot_track(self._view_of(proposal), proposal)
+        proposals = [
+            one
             for one in proposals
-            if (one.quote.episode.space, one.quote.episode.id) not in accounted
-        )
-        if known and not has_news:
-            return known
-        proposals.sort(key=lambda one: (one.quote.episode.order, one.quote.start))
+            if one.quote.episode.kind == "text" and not is_anothers(self._view_of(one), one, known)
+        ]
         return read_track(
             proposals if coexists else one_per_breath(proposals), coexists, known, question.text
         )
 
     def _view_of(self, proposal: Proposal) -> View:
         return next(view for view in self._views if view.space.name == proposal.quote.episode.space)
+
+
+def _is_closed(track: Track, period: Period | None) -> bool:
+    """Whether the period lies inside an interval that was given with both its dates."""
+    return period is not None and any(
+        claim.start.bounds[0] <= period.bounds[0] and period.bounds[1] <= claim.end.bounds[1]
+        for held in track
+        for claim in held.claims
+        if claim.start and claim.end and claim.end.bounds[0] < micros(claim.at)
+    )

@@ -9,7 +9,7 @@ from graphengine.retrieve.answers.proposals import Proposal
 from graphengine.retrieve.answers.sentences import YEAR, dates_in, extent, sentence_around
 from graphengine.retrieve.answers.tracks import Held, Quote, Track, read_fact, share_named
 
-_LONG, _LOOK_BACK = 950, 500
+_LOOK_BACK = 500
 _BAR, _RUNNER_UP = 0.02, 0.15
 _IN_SENTENCE, _CARRIED, _UNDATED = 0.8, 0.5, 0.1
 _FADE, _DISPLACED = 4.0, 0.3
@@ -41,7 +41,7 @@ def narrated(proposals: list[Proposal], question: str, period: Period) -> Track 
     best = max(proposals, key=lambda one: one.confidence, default=None)
     if best is None or period.start is None:
         return None
-    if len(best.quote.episode.text) <= _LONG or best.quote.episode.at.year <= period.start.year + 1:
+    if not best.is_in_long_text or best.quote.episode.at.year <= period.start.year + 1:
         return None
     dated = [_dated(one) for one in proposals if one.sign not in "x0c"]
     scored = [(one.proposal.confidence * _fit(one, dated, period), one.proposal) for one in dated]

@@ -1,21 +1,18 @@
 """Have the reader propose values, and date each by its time phrase."""
 
 import re
-from typing import NamedTuple
+from datetime import datetime
+from typing import NamedTuple, Self
 
 from graphengine.language.reader.marks import Mark
 from graphengine.language.times import TimePhrase, find_phrases
-from graphengine.retrieve.answers.sentences import sentence_around
-from graphengine.retrieve.answers.tracks import Quote
-from graphengine.retrieve.answers.windows import Excerpt, windows
+from graphengine.retrieve.answers.tracks import Quote, share_named
+from graphengine.retrieve.answers.windows import LONG_TEXT, Excerpt, windows
 
 _SELF = re.compile(r"(?i)i|me|my|mine|myself|i['’]?m|i['’](?:ve|ll)")
-WISH = re.compile(
-    r"(?i)\b(?:wanna|wants?|wish|would|['’]d (?:love|like)|thinking (?:of|about)|might|maybe|"
-    r"hop(?:e|es|ing)|dream(?:s|ing)?|considering|tempted|eyeing|if|someday|one day)\b"
-)
-_CLAUSE_BREAK = re.compile(r"(?i)[.!?;,\n]|\b(?:but|so|and|cos|because)\b")
-_DATED, _WISHFUL, _BESIDE = 0.25, 0.25, 0.6
+_TIME_SPENT = re.compile(r"(?i)(\w+ (?:years?|yrs?|months?)) (?:as|at|in|with|of|on) (?:\w+ )?$")
+# The chance that a phrase needs to date a value, and how near the best a rival must come.
+_DATED, _RIVAL = 0.25, 0.6
 
 
 class Proposal(NamedTuple):
@@ -26,8 +23,18 @@ class Proposal(NamedTuple):
     sign: str
     phrases: tuple[TimePhrase, ...]
     confidence: float
-    rank: int
     besides: tuple[str, ...] = ()
+
+    @property
+    def is_in_long_text(self) -> bool:
+        return len(self.quote.episode.text) > LONG_TEXT
+
+    def is_same_value(self, other: Self) -> bool:
+        return 1 in (share_named(self.value, other.value), share_named(other.value, self.value))
+
+    def starts_after(self, moment: datetime) -> bool:
+        unit = self.phrases[0].first if self.phrases else None
+        return bool(unit and unit.start and unit.start > moment)
 
 
 def propose(
@@ -50,29 +57,15 @@ def propose(
     return proposals, coexists > 0.5
 
 
-def one_per_breath(proposals: list[Proposal]) -> list[Proposal]:
-    """Rivals in one sentence, with one date, describe one value: "a greyhound named Pip"."""
-    groups: dict[object, list[Proposal]] = {}
-    for index, one in enumerate(proposals):
-        dates = tuple(phrase.span for phrase in one.phrases)
-        key = (sentence_around(one.quote), one.sign, dates) if one.sign in "=+!" else index
-        groups.setdefault(key, []).append(one)
-    merged = []
-    for group in groups.values():
-        best, *rest = sorted(group, key=lambda one: -one.confidence)
-        close = [one.value for one in rest[:1] if one.confidence >= _BESIDE * best.confidence]
-        merged.append(best._replace(besides=tuple(close)))
-    return merged
-
-
 def _proposal(mark: Mark, excerpt: Excerpt) -> Proposal:
     episode, quote = excerpt.episode, excerpt.quote(mark.span)
     value = episode.speaker if _SELF.fullmatch(quote.text) else " ".join(quote.text.split())
     sign = max(mark.signs, key=lambda one: mark.signs[one])
-    phrases = _dating(mark, excerpt, sign)
-    lead_in = _CLAUSE_BREAK.split(episode.text[max(quote.start - 60, 0) : quote.start])[-1]
-    doubt = _WISHFUL if sign in "=+" and not phrases and WISH.search(lead_in) else 1
-    return Proposal(value, quote, sign, phrases, doubt * mark.confidence, excerpt.rank)
+    spent = _TIME_SPENT.search(episode.text[max(quote.start - 40, 0) : quote.start])
+    # "Nine years at Norde" has no word that the time grammar would start from.
+    phrases = find_phrases(f"for {spent[1]}", episode.at) if spent and sign == "=" else []
+    dating = tuple(phrases) or _dating(mark, excerpt, sign)
+    return Proposal(value, quote, sign, dating, mark.confidence)
 
 
 def _dating(mark: Mark, excerpt: Excerpt, sign: str) -> tuple[TimePhrase, ...]:
@@ -83,12 +76,22 @@ def _dating(mark: Mark, excerpt: Excerpt, sign: str) -> tuple[TimePhrase, ...]:
         is_the_value = start < mark.span[1] and mark.span[0] < end
         if chances and not is_the_value:
             scored.append(((max(chances) + sum(chances) / len(chances)) / 2, phrase))
-    scored.sort(key=lambda pair: -pair[0])
-    chosen = [phrase for chance, phrase in scored[:1] if chance >= _DATED]
-    if chosen and len(scored) > 1 and scored[1][0] >= 0.5:
-        kinds = {chosen[0].kind, scored[1][1].kind}
-        if "range" not in kinds and (sign == "~" or "until" in kinds):
-            chosen.append(scored[1][1])
-    return tuple(
-        sorted(chosen, key=lambda phrase: (phrase.last or phrase.first or phrase.period).bounds)
-    )
+    best = max((chance for chance, _ in scored), default=0.0)
+    rivals = [pair for pair in scored if pair[0] >= max(_DATED, _RIVAL * best)]
+    if len(rivals) == 2:
+        first, last = sorted((phrase for _, phrase in rivals), key=_place_in_time)
+        is_pair = last.kind == "until" or (sign == "~" and last.kind == "at")
+        if is_pair and first.kind in ("at", "since") and sign in "=+~":
+            return first, last
+    unfit = "since" if sign in "-0" else "until"
+
+    def fit(pair: tuple[float, TimePhrase]) -> float:
+        chance, phrase = pair
+        gap = max(phrase.span[0] - mark.span[1], mark.span[0] - phrase.span[1])
+        return chance - 0.5 * (phrase.kind == unfit) - gap / 400
+
+    return (max(rivals, key=fit)[1],) if rivals else ()
+
+
+def _place_in_time(phrase: TimePhrase) -> tuple[int, int]:
+    return (phrase.last or phrase.first or phrase.period).bounds

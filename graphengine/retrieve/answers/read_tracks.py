@@ -12,7 +12,8 @@ from graphengine.retrieve.answers.tracks import Held, Track, key_terms, read_fac
 
 _Units = tuple[Period | None, Period | None]
 _NOBODY = Mention(name="")
-_OVERRULES = 0.6
+# The reader's confidence that it takes to add to what the graph says, and to overrule it.
+_NEWS, _OVERRULES = 0.45, 0.6
 
 
 def read_track(proposals: list[Proposal], coexists: bool, known: Track, question: str) -> Track:
@@ -20,6 +21,8 @@ def read_track(proposals: list[Proposal], coexists: bool, known: Track, question
     values = _Values([held.value for held in known])
     stored = {claim.id: (claim, held) for held in known for claim in held.claims}
     proposals = _reconciled(proposals, stored)
+    if known and not any(one.confidence >= _NEWS for one in proposals):
+        return known
     sources: dict[str, Proposal | Held] = {key: held for key, (_, held) in stored.items()}
     entries = [
         Entry.of(claim, values.key(held.value, "="), held.value, not coexists)
@@ -27,16 +30,7 @@ def read_track(proposals: list[Proposal], coexists: bool, known: Track, question
     ]
     for index, proposal in enumerate(proposals):
         together = [one for one in proposals if one.quote.episode == proposal.quote.episode]
-        is_new = not values.find(proposal.value, proposal.sign)
-        is_unnamed = proposal.sign in "0c" or (
-            # "Handed the old thing back": the same track, so it is whatever held.
-            proposal.sign in "-x"
-            and is_new
-            and not coexists
-            and len(together) == 1
-            and bool(entries)
-        )
-        key = None if is_unnamed else values.key(proposal.value, proposal.sign)
+        key = None if proposal.sign in "0c" else values.key(proposal.value, proposal.sign)
         claim = _claim(str(index), proposal, together)
         sources[claim.id] = proposal
         # Of two values that tie, the last one given wins.
@@ -56,8 +50,8 @@ def _reconciled(proposals: list[Proposal], stored: dict[str, tuple[Claim, Held]]
         ]
         is_end = proposal.sign in "-0"
         agrees = any((claim.kind == "ends") == is_end for claim in twins)
-        adds_date = proposal.phrases and not any(claim.start or claim.end for claim in twins)
-        knows_better = not agrees or adds_date or proposal.sign in "x!~"
+        is_dated = any(claim.start or claim.end for claim in twins)
+        knows_better = proposal.sign in "x!~" or (not is_dated and (proposal.phrases or not agrees))
         if not twins or (knows_better and proposal.confidence >= _OVERRULES):
             kept.append(proposal)
             for claim in twins:
@@ -183,5 +177,6 @@ def _held(
         ending_unit(fact, [entry.claim for entry in interval.ended_by]),
         tuple(values.names[interval.value]),
         max(origin.confidence for origin in origins),
+        is_change=interval.supports[0].kind == "starts",
         besides=tuple(name for one in read for name in one.besides),
     )

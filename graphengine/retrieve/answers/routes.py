@@ -163,8 +163,11 @@ class _Walk:
         ]
         if not fitting:
             return None
+        # In "Which employer did she work for?", the verb is the relation and the noun its kind.
+        kind = {word.stem for word in left if self._is_asked_kind(word)}
         best = max(
-            fitting, key=lambda one: (len(one.stems), len(one.words & spelled), -len(one.words))
+            fitting,
+            key=lambda one: (len(one.stems - kind), len(one.words & spelled), -len(one.words)),
         )
         # A word that stands twice ("my manager's manager") is two hops: take the nearer.
         used = sorted(
@@ -182,6 +185,10 @@ class _Walk:
         types = {relation.subject_type, relation.object_type}
         is_plain = relation.symmetric or (len(types) == 2 and ("" not in types or "value" in types))
         return relation, None if is_plain else side, used
+
+    def _is_asked_kind(self, word: Word) -> bool:
+        before = self._question.text[: word.start]
+        return bool(re.search(r"(?i)\b(?:which|what)(?: (?!is|was|did|do)\w+)? $", before))
 
     def _is_asked_type(self, relation: Relation) -> bool:
         asked = next((_TYPES[word.text] for word in self._words if word.text in _TYPES), ())
@@ -206,15 +213,14 @@ class _Walk:
             relation.object_type, frozenset()
         )
         for word in rest:
-            before, after = text[: word.start], text[word.start + len(word.text) :]
-            is_asked_kind = re.search(r"(?i)\b(?:which|what)(?: \w+)? $", before)
+            after = text[word.start + len(word.text) :]
             describes = re.match(r" (?:that|who|which|\w+ing)\b", after) or (
                 word.start + len(word.text) + 1 == span[0] or word.start == span[1] + 1
             )
             is_change = word.stem in _CHANGES or ENDING.fullmatch(word.text)
             if not (
                 word.stem in _FILLER
-                or (is_asked_kind and word.stem in own | kinds)
+                or (self._is_asked_kind(word) and word.stem in own | kinds)
                 or (describes and word.stem in _ANY_KIND)
                 or (self._question.form in ("when", "how_long") and (is_change or word.stem in own))
             ):

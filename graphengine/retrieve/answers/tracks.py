@@ -26,7 +26,8 @@ class Held(NamedTuple):
     """One value over one interval.
 
     `ended` is the unit of time in which it is said to have ended. `claims` are the stored ones
-    about this value, and `besides` what the reader found in the same breath.
+    about this value, and `besides` what the reader found in the same breath. `is_change` says that
+    its start was reported, with a date or not.
     """
 
     value: str
@@ -37,6 +38,7 @@ class Held(NamedTuple):
     confidence: float = 1.0
     claims: tuple[Claim, ...] = ()
     besides: tuple[str, ...] = ()
+    is_change: bool = False
 
     @property
     def period(self) -> Period:

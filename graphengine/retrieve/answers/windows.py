@@ -12,15 +12,14 @@ from graphengine.retrieve.search.pool import Candidate
 
 _WINDOW_CHARS, _MOST_CHARS = 1100, 2600
 # What is kept of the best episode if it is long, and of any other.
-_BEST_CHARS, _OTHER_CHARS = 950, 800
+LONG_TEXT, _OTHER_CHARS = 950, 800
 
 
 class Excerpt(NamedTuple):
-    """Parts of an episode, shown as one turn. `rank` is its place in the search."""
+    """Parts of an episode, shown as one turn."""
 
     episode: Episode
     parts: list[Span]
-    rank: int
 
     @property
     def turn(self) -> Turn:
@@ -52,14 +51,14 @@ def excerpts_of(found: Sequence[Candidate], question: str, period: Period | None
     excerpts, room = [], _MOST_CHARS
     for rank, group in enumerate(groups.values()):
         episode, parts = group[0].episode, sorted((c.chunk.start, c.chunk.end) for c in group)
-        budget = _OTHER_CHARS if rank else _BEST_CHARS
+        budget = _OTHER_CHARS if rank else LONG_TEXT
         if len(episode.text) > budget:
             parts = condensed(episode, parts, question, period, budget)
         room -= sum(end - start for start, end in parts)
         if room < 0:
             break
         if parts:
-            excerpts.append(Excerpt(episode, parts, rank))
+            excerpts.append(Excerpt(episode, parts))
     return sorted(excerpts, key=lambda one: one.episode.order)
 
 

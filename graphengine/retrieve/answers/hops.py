@@ -1,0 +1,46 @@
+"""Split a question at a description that needs answering first: "the team that owns billing"."""
+
+import re
+from typing import NamedTuple
+
+from graphengine.language.questions import Question
+
+# The reader's confidence in a description. One with a possessive is likelier to be a hop.
+_PLAIN, _POSSESSIVE, _SURE = 0.5, 0.3, 0.8
+_OWNER = re.compile(r"(?:\w+['’]s|\b[Mm]y|\b[Oo]ur) $")
+_OWNED = re.compile(r"['’]s \w+(?= \w|['’]s)")
+
+
+class Hop(NamedTuple):
+    """If it `is_sure`, the question is not also read as a whole."""
+
+    inner: Question
+    before: str
+    after: str
+    is_sure: bool
+
+    def outer(self, question: Question, value: str) -> Question:
+        text = f"{self.before}{value}{self.after}"
+        return question._replace(text=text, original=text)
+
+
+def find_hop(question: Question) -> Hop | None:
+    from graphengine.language.reader import reading
+
+    text = question.text
+    found = reading.inner_description(text)
+    if found is None:
+        return None
+    (start, end), confidence = found
+    if " " not in text[start:end]:
+        if owner := _OWNER.search(text, 0, start):
+            start = owner.start()
+        elif owned := _OWNED.match(text, end):
+            end = owned.end()
+    described = text[start:end]
+    bar = _POSSESSIVE if re.search(r"['’]s ", described) else _PLAIN
+    if confidence < bar or not 2 <= len(described.split()) <= len(text.split()) - 2:
+        return None
+    start -= 4 if text[:start].lower().endswith("the ") else 0
+    inner = Question(text[start:end], "value", question.period, "now", original=text[start:end])
+    return Hop(inner, text[:start], text[end:], confidence >= _SURE)
