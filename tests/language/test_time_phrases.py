@@ -66,7 +66,8 @@ we'll hike [this weekend] | at 2025-03-15 2025-03-17 day
 [the other day] | at 2025-03-08 2025-03-11 day
 [three years ago] | at 2022-01-01 2023-01-01 year
 [a year and a half ago] | at 2023-09-01 2023-10-01 month
-[two weeks ago] | at 2025-02-23 2025-03-02 week
+[two weeks ago] | at 2025-02-26 2025-02-27 day
+[about two weeks ago] | at 2025-02-23 2025-03-02 week
 [a couple of weeks back] | at 2025-02-23 2025-03-02 week
 I start [in three months] | at 2025-06-01 2025-07-01 month
 it snowed [on Christmas Eve] | at 2024-12-24 2024-12-25 day

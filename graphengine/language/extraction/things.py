@@ -16,7 +16,7 @@ from graphengine.language.extraction.lexicon import (
 )
 from graphengine.language.extraction.pieces import Piece
 from graphengine.language.extraction.words import Word
-from graphengine.language.times import TimePhrase
+from graphengine.language.times import TimePhrase, iso_day
 from graphengine.model.claims import Mention
 from graphengine.model.periods import iso_at_precision
 
@@ -237,7 +237,7 @@ def date_name(said: str, phrase: TimePhrase) -> str:
     """A day as an ISO date, since "Friday" would not keep its meaning. Anything else as said."""
     unit = phrase.first or phrase.last
     if phrase.kind in ("at", "until") and unit and unit.start and unit.precision == "day":
-        return unit.start.date().isoformat()
+        return iso_day(said, unit) or said.removeprefix("on ")
     if unit and unit.start and phrase.kind in ("at", "until") and _RELATIVE.search(said):
         if unit.precision == "week":
             return f"the week of {unit.start.date().isoformat()}"

@@ -290,7 +290,7 @@ def counted(clock: Clock, length: Length, sign: int) -> Stretch:
     if unit not in PRECISION_OF:
         return instant(moment)
     day = containing(moment, "day")
-    if clock.exact and not length.vague:
+    if (clock.exact or unit == "week") and not length.vague:
         return day
     if unit == "week":
         return starting(day.start - 3 * DAY, "week")
