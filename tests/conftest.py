@@ -21,6 +21,15 @@ settings.register_profile(
 settings.load_profile("repeatable")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A worker that serves every space would take another test's episodes, so they take turns."""
+    for item in items:
+        needs = (item.nodeid, *item.fixturenames)
+        if any("neo4j" in name or "account-history" in name for name in needs):
+            item.add_marker(pytest.mark.xdist_group("server"))
+
+
 @pytest.fixture(scope="session")
 def neo4j_url() -> str:
     """The test server. All tests share it, so each keeps to spaces of its own."""

@@ -43,7 +43,7 @@ def _open_pretrained(class_name: str, repo: str) -> Any:
     import sentence_transformers
     from transformers.utils import logging
 
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    logging.disable_progress_bar()
     model_class = getattr(sentence_transformers, class_name)
     folder = Path(repo) if os.path.isdir(repo) else _local_folder(repo, ["config.json"])
     if folder:

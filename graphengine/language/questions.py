@@ -132,7 +132,8 @@ def parse_question(text: str, now: datetime) -> Question:
     is_now = bool(_NOW.search(rest))
     rest = _tidy(_NOW.sub("", rest))
 
-    order, anchor = None, ""
+    order: Order | None = None
+    anchor = ""
     if succession := _SUCCESSION.match(rest):
         order, anchor = "after" if succession["after"] else "before", succession["anchor"]
         rest = f"Who was {succession['role'].removeprefix('as ')}"

@@ -267,7 +267,7 @@ class SpaceReader(Protocol):
 def dump_all(space: SpaceReader, kind: type[_Row]) -> Iterator[_Row]:
     cursor = None
     while True:
-        rows, cursor = space.dump(kind, cursor, _DUMP_PAGE)
+        rows, cursor = space.dump(cast(type[Row], kind), cursor, _DUMP_PAGE)
         yield from cast(list[_Row], rows)
         if cursor is None:
             return

@@ -93,7 +93,7 @@ def test_a_value_that_is_a_day_is_given_in_iso(script):
         ("We repainted the boat shed.", []),
         ("I wish we had repainted the boat shed last year.", []),
         ("We never repainted the boat shed last year.", []),
-        ("I saw the dentist yesterday.", []),
+        ("Saw my dentist yesterday.", []),
     ],
 )
 def test_an_event_is_dated_by_the_sentence_that_tells_of_it(script, said, when):

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from graphengine.errors import ModelError
-from graphengine.interfaces.cli import layout, showing
+from graphengine.interfaces import wording
+from graphengine.interfaces.cli import layout
 from graphengine.interfaces.cli.options import Commands, add_command
 from graphengine.interfaces.cli.output import report
 from graphengine.interfaces.cli.progress import drain
@@ -94,7 +95,7 @@ class _Tour:
         self._show((f"{relation:<16}{axis}", "dim"))
         for fact in facts:
             bar = _bar(fact).ljust(len(axis)), "yellow" if fact.invalid_at else "green"
-            dates = f"  {showing.start(fact).removeprefix('by ')} to {showing.end(fact) or 'now'}"
+            dates = f"  {wording.start(fact).removeprefix('by ')} to {wording.end(fact) or 'now'}"
             self._show((f"{fact.object:<16}", ""), bar, (dates, "cyan"))
 
     def ask(self, question: str, known_at: datetime | None = None) -> None:

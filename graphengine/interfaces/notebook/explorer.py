@@ -9,9 +9,9 @@ from string import Template
 
 from graphengine.errors import InputError, LimitError, needing_extra
 from graphengine.exporters.files import opened
-from graphengine.ingest.inputs import When
+from graphengine.ingest.inputs import WAIT, When
 from graphengine.interfaces.notebook.neighbourhood import neighbourhood
-from graphengine.memory import WAIT, Memory
+from graphengine.memory import Memory
 from graphengine.retrieve.search.options import check_count
 
 MOST_FACTS = 1_000

@@ -36,7 +36,7 @@ def load_tokenizer(folder: Path) -> Tokenizer:
 @cache
 def _load() -> tuple[Tokenizer, Network]:
     folder = model_folder(BASE_MODEL, BASE_FILES)
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    logging.disable_progress_bar()
     network = Network(folder)
     network.load_state_dict(load_file(WEIGHTS), strict=False)
     network.merge()

@@ -5,4 +5,12 @@ from graphengine.language.times.find import find_phrases
 from graphengine.language.times.iso import iso_day
 from graphengine.language.times.phrase import PhraseKind, Tense, TimePhrase
 
-__all__ = ["PhraseKind", "Tense", "TimePhrase", "find_period", "find_phrases", "iso_day", "parse_time"]
+__all__ = [
+    "PhraseKind",
+    "Tense",
+    "TimePhrase",
+    "find_period",
+    "find_phrases",
+    "iso_day",
+    "parse_time",
+]

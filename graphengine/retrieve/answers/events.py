@@ -138,5 +138,9 @@ def _carries(date: _Sentence, event: _Sentence, question: Question) -> float:
         return _NEXT_SENTENCE ** abs(date.place - event.place)
     one, other = date.quote.episode, event.quote.episode
     is_nearby = abs(one.at - other.at) <= _SITTING and abs(one.seq - other.seq) <= _NEARBY
-    is_same_voice = (one.space, one.thread, one.speaker) == (other.space, other.thread, other.speaker)
+    is_same_voice = (one.space, one.thread, one.speaker) == (
+        other.space,
+        other.thread,
+        other.speaker,
+    )
     return _NEARBY_TURN * (is_nearby and is_same_voice)

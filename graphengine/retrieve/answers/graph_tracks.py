@@ -79,7 +79,9 @@ def slot_track(view: View, proposal: Proposal) -> Track:
     )
     history = view.space.facts(slot)
     track = graph_track(view, Route(history, holder_id, None))[0]
-    overlaps = any(a.period.overlaps(b.fact.valid_at, b.fact.invalid_at) for a, b in pairwise(track))
+    overlaps = any(
+        a.period.overlaps(b.fact.valid_at, b.fact.invalid_at) for a, b in pairwise(track)
+    )
     return [] if overlaps and episode.kind != "fact" else track
 
 

@@ -87,7 +87,7 @@ class Lookup:
         if question.original not in self._searched:
             # A late report may be said after the time that it is about: only `known_at` filters.
             timeless = [replace(view, as_of=None) for view in self._views]
-            speaker = self._asker and (self._asker.key or self._asker.name)
+            speaker = (self._asker.key or self._asker.name) if self._asker else None
             self._searched[question.original] = find_passages(
                 timeless, question.original, self._embedder, SearchOptions(speaker, limit=_PASSAGES)
             )

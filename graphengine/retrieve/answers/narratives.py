@@ -1,5 +1,7 @@
 """Past times in long prose, where a value seldom has both its dates and often has neither."""
 
+import calendar
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,12 +9,21 @@ from graphengine.language.times import TimePhrase
 from graphengine.model.periods import Period
 from graphengine.retrieve.answers.proposals import Proposal
 from graphengine.retrieve.answers.sentences import YEAR, dates_in, extent, sentence_around
-from graphengine.retrieve.answers.tracks import Held, Quote, Track, read_fact, share_named
+from graphengine.retrieve.answers.tracks import Held, Quote, Track, read_fact
 
-_LOOK_BACK = 500
-_BAR, _RUNNER_UP = 0.02, 0.15
+_LOOK_BACK, _MOST_WORDS = 500, 13
+_BAR = 0.15
+# How surely a date belongs to a value, by where it stands, and the fit of a value with none.
 _IN_SENTENCE, _CARRIED, _UNDATED = 0.8, 0.5, 0.1
-_FADE, _DISPLACED = 4.0, 0.3
+# The years in which a fit halves, and what is left of it after a rival starts or with no name.
+_FADE, _DISPLACED, _COMMON_NOUN = 4.0, 0.3, 0.4
+_NAME_WORD = r"(?:[A-Z] ?\.|(?:St|Dr|Co|Jr) ?\.|[A-ZÀ-ÞČŠŽ][\w'’-]*)"
+_LINK = r"(?:(?:of|for|in|the|de|del|da|di|du|la|von|van|der|af|zur|&) ){0,2}"
+_NAME = re.compile(rf"(?<![\w-]){_NAME_WORD}(?: {_LINK}{_NAME_WORD})*")
+_NOT_NAMED = re.compile(
+    r"(?:(?:In|On|At|The|An?|After|From|Since|By|He|She|When|As|With|During|Following) )+"
+)
+_MONTH = re.compile(rf"(?: in| of)? (?:{'|'.join(calendar.month_name[1:])})$")
 
 
 class _Dated(NamedTuple):
@@ -43,30 +54,55 @@ def narrated(proposals: list[Proposal], question: str, period: Period) -> Track 
         return None
     if not best.is_in_long_text or best.quote.episode.at.year <= period.start.year + 1:
         return None
-    dated = [_dated(one) for one in proposals if one.sign not in "x0c"]
+    dated = [_dated(_in_full(one)) for one in proposals if one.sign not in "x0c"]
     scored = [(one.proposal.confidence * _fit(one, dated, period), one.proposal) for one in dated]
     scored.sort(key=lambda pair: -pair[0])
     chosen: list[tuple[float, Proposal]] = []
     for score, one in scored:
-        is_new = not any(_same(one, other) for _, other in chosen)
-        if is_new and len(chosen) < 2 and score >= max(_BAR, _RUNNER_UP * scored[0][0]):
+        is_new = not any(one.is_same_value(other) for _, other in chosen)
+        if is_new and len(chosen) < 2 and score >= _BAR:
             chosen.append((score, one))
-    return [_held(one, score, question, period) for score, one in chosen]
+    names = [one.proposal for one in dated]
+    return [_held(_fullest(one, names), score, question, period) for score, one in chosen]
 
 
-def _same(one: Proposal, other: Proposal) -> bool:
-    return share_named(one.value, other.value) == 1
+def _fullest(proposal: Proposal, others: list[Proposal]) -> Proposal:
+    """Prose gives a name in full once, and then a surname."""
+    fuller = (one.value for one in others if one.value.endswith(f" {proposal.value}"))
+    return proposal._replace(value=next(fuller, proposal.value))
+
+
+def _in_full(proposal: Proposal) -> Proposal:
+    """The whole name that the mark lies in. Prose is mostly asked for names."""
+    quote, sentence = proposal.quote, sentence_around(proposal.quote)
+    text, start, end = quote.episode.text, quote.start, quote.end
+    for name in _NAME.finditer(text, sentence.start, sentence.end):
+        if name.start() < quote.end and quote.start < name.end():
+            lead = _NOT_NAMED.match(name[0])
+            start = min(start, name.start() + (lead.end() if lead else 0))
+            end = max(end, name.start() + len(_MONTH.sub("", name[0])))
+    whole = Quote(quote.episode, start, end)
+    if whole.text.islower():
+        return proposal._replace(confidence=_COMMON_NOUN * proposal.confidence)
+    if len(whole.text.split()) > _MOST_WORDS or proposal.value != " ".join(quote.text.split()):
+        return proposal
+    return proposal._replace(value=" ".join(whole.text.split()), quote=whole)
 
 
 def _dated(proposal: Proposal) -> _Dated:
-    """By its own phrase, or else the nearest in its sentence, or else the last one before."""
-    if own := [phrase for phrase in proposal.phrases if phrase.kind != "duration"]:
-        return _Dated(proposal, own, 1.0)
+    """By a date just after it, the reader's, the nearest in its sentence, or the last before."""
     quote = proposal.quote
     sentence = sentence_around(quote)
-    if near := dates_in(sentence):
-        place = quote.start - sentence.start
-        return _Dated(proposal, [min(near, key=lambda p: abs(p.span[0] - place))], _IN_SENTENCE)
+    start, end = quote.start - sentence.start, quote.end - sentence.start
+    near = [one for one in dates_in(sentence) if one.span[0] >= end or one.span[1] <= start]
+    if beside := [one for one in near if 0 <= one.span[0] - end <= 3]:
+        return _Dated(proposal, beside, 1.0)
+    extents = set(map(extent, near))
+    if own := [one for one in proposal.phrases if extent(one) in extents]:
+        return _Dated(proposal, own, 1.0)
+    if near:
+        nearest = min(near, key=lambda one: max(one.span[0] - end, start - one.span[1]))
+        return _Dated(proposal, [nearest], _IN_SENTENCE)
     before = Quote(quote.episode, max(sentence.start - _LOOK_BACK, 0), sentence.start)
     return _Dated(proposal, dates_in(before)[-1:], _CARRIED)
 
@@ -88,7 +124,7 @@ def _fit(one: _Dated, everything: list[_Dated], period: Period) -> float:
         is_displaced = any(
             last <= other.bounds[0] <= start
             and other.proposal.confidence > one.proposal.confidence / 2
-            and not _same(other.proposal, one.proposal)
+            and not other.proposal.is_same_value(one.proposal)
             for other in everything
             if other.phrases and not other.is_end
         )

@@ -166,4 +166,6 @@ def _without_echoes(group: list[Proposal]) -> list[Proposal]:
 
 
 def _is_outweighed(one: Proposal, others: list[Proposal]) -> bool:
-    return any(one.is_same_value(other) and other.confidence > one.confidence - 0.1 for other in others)
+    return any(
+        one.is_same_value(other) and other.confidence > one.confidence - 0.1 for other in others
+    )

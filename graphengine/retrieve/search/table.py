@@ -36,7 +36,8 @@ class Table:
     def at(self, places: int, values: Column) -> Column:
         """Each candidate's neighbour's values, or zeros."""
         padded = np.concatenate([values, np.zeros_like(values[:1])])
-        return padded.take(self._away[places][:-1], axis=0)
+        taken: Column = padded.take(self._away[places][:-1], axis=0)
+        return taken
 
     def around(self, values: Column) -> Column:
         best: Column = np.maximum.reduce([values, *(self.at(n, values) for n in self._away)])
