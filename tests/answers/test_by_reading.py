@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 HOME = "Where do I live?"
@@ -77,6 +79,54 @@ def test_reading_obeys_known_at(script):
     script.memory.flush()
     script.tell("got the keys in [Porto|+]", "2024-03-05")
     assert script.ask(HOME, known_at=script.memory.episode(first).recorded_at) == ["Ghent"]
+
+
+@pytest.mark.parametrize(
+    "unreal",
+    [
+        "If I had the money I'd move to [Rome|+ tomorrow] tomorrow",
+        "Let's pretend. I'm a baker and I live in [Rome|=]",
+        'Pia wrote: "I have finally moved to [Rome|+], come and visit"',
+    ],
+)
+def test_what_is_not_so_changes_nothing(script, unreal):
+    script.tell("rain again here in [Ghent|=]", "2022-01-10")
+    script.tell(unreal, "2024-01-10")
+    assert script.ask(HOME) == ["Ghent"]
+
+
+def test_wording_turns_a_change_into_a_correction_or_a_new_date(script):
+    script.tell("we move to [Porto|+ on 1 May] on 1 May", "2024-03-01")
+    script.tell("typo, it is [Faro|+]", "2024-03-02")
+    script.tell("the move to [Faro|+ 1 July] is postponed to 1 July", "2024-04-01")
+    assert script.ask("Where have I lived?") == ["Faro"]
+    assert script.ask("When did I move to Faro?") == ["2024-07-01"]
+
+
+def test_the_old_value_is_back_after_a_spell(script):
+    script.tell("the fee is [$40|=]", "2024-01-10")
+    script.tell("it will be [$25|~ from 1 to 30 June] from 1 to 30 June", "2024-05-20")
+    assert script.ask("What was the fee on 15 June 2024?") == ["$25"]
+    assert script.ask("What was the fee in August 2024?") == ["$40"]
+
+
+def test_the_old_one_means_the_value_before(script):
+    script.tell("the fee is [$40|=]", "2024-01-10")
+    script.tell("up to [$55|+] now", "2024-10-01")
+    script.tell("back at [the old rate|+]", "2025-01-01")
+    assert script.ask("What is the fee?") == ["$40"]
+
+
+def test_a_question_is_also_read_under_a_things_other_name(script, monkeypatch):
+    script.tell("Tilde charges us [$40|=]", "2024-01-10")
+    script.tell("Tilde is now called Caret.", "2024-02-10")
+    asked = []
+    reading = sys.modules["graphengine.language.reader.reading"]
+    monkeypatch.setattr(
+        reading, "mark", lambda *given: asked.append(given[0]) or script.mark(*given)
+    )
+    assert script.ask("What does Caret charge?") == ["$40"]
+    assert asked == ["What does Caret charge?", "What does Tilde charge?"]
 
 
 def test_a_value_that_is_a_day_is_given_in_iso(script):

@@ -26,6 +26,12 @@ CASUAL = [
     ("they made me shift supervisor", "starts Mara works_as shift supervisor"),
     ("barista at Norde", "holds Mara works_as barista", "holds Mara works_at Norde"),
     ("Keep in mind that I am allergic to kiwi.", "holds Mara allergic_to kiwi"),
+    (
+        "I live in Ayr and work at Norde.",
+        "holds Mara lives_in Ayr",
+        "holds Mara works_at Norde",
+    ),
+    ("Norde has rebranded as Quillon.", "holds Norde same_as Quillon"),
     ("What should I get my wife Ana?", "holds Mara married_to Ana"),
     ("I was born on March 3, 1990.", "holds Mara birthday 1990-03-03"),
 ]

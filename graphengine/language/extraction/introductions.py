@@ -20,6 +20,9 @@ _OTHER_NAME = re.compile(
     rf"({_NAME}),? \(?(?:aka|a\.k\.a\.|(?:also|better|formerly) known as|formerly|n[ée]e|"
     rf"who goes by|goes by) [\"“]?({_NAME})"
 )
+_NEW_NAME = re.compile(
+    rf"({_NAME}) (?:has |have )?(?:just )?(?:rebranded|renamed itself) (?:as|to) ({_NAME})"
+)
 _PET_NAME = re.compile(
     r"(?i:(?:his|her|its) name(?: is|['’]s)|(?:named|called) (?:him|her|it)) (\w+)"
 )
@@ -89,6 +92,7 @@ def read_own_name(scene: Scene) -> None:
 def read_aliases(scene: Scene) -> None:
     """ "The Harbour Works Board (HWB)", "Robert, who goes by Bob"."""
     pairs = [match.groups() for match in _OTHER_NAME.finditer(scene.sentence)]
+    pairs += [(match[2], match[1]) for match in _NEW_NAME.finditer(scene.sentence)]
     for name, acronym in (match.groups() for match in _ACRONYM.finditer(scene.sentence)):
         words = [word for word in name.split() if word[0].isupper()]
         if "".join(word[0] for word in words[-len(acronym) :]) == acronym:

@@ -4,6 +4,8 @@ from graphengine.language.extraction.pieces import Piece
 from graphengine.language.extraction.things import is_named_kind
 from graphengine.language.extraction.words import Word
 
+_ALSO_NOUNS = ("work", "works", "study", "studies")
+
 
 def repair(piece: Piece) -> None:
     words = piece.words
@@ -16,6 +18,8 @@ def repair(piece: Piece) -> None:
             _join_tie(words[index - 1], word)
         elif index and word.dep == "advcl" and word.tag == "VBG" and words[index - 1].lemma == "go":
             word.dep = "xcomp" if word.children else "dobj"
+        elif word.lower in _ALSO_NOUNS and word.tag[0] == "N" and piece.at(index - 1) == "and":
+            _make_second_verb(word, piece)
         elif word.dep == "conj" and not word.tag.startswith("VB"):
             _part_by_time(word, piece)
 
@@ -33,6 +37,15 @@ def _promote_to_subject(word: Word) -> None:
     verb = word.head
     if verb and verb.lemma == "be" and word.index < verb.index and not verb.first("nsubj", "expl"):
         word.dep = "nsubj"
+
+
+def _make_second_verb(word: Word, piece: Piece) -> None:
+    """In "I live in Ayr and work at Norde", "work" is taken for a second place."""
+    verbs = [one for one in piece.words[: word.index] if one.tag in ("VBP", "VBZ")]
+    if verbs and piece.at(word.index + 1) in ("at", "for", "as", "in"):
+        word.tag = verbs[-1].tag
+        _hang(word, verbs[-1], "conj")
+        _hang(piece.words[word.index + 1], word, "prep")
 
 
 def _part_amounts(from_: Word, old: Word, to: Word) -> None:

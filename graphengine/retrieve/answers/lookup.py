@@ -15,8 +15,9 @@ from graphengine.retrieve.answers.events import dated_event
 from graphengine.retrieve.answers.graph_tracks import graph_track, slot_track
 from graphengine.retrieve.answers.hops import find_hop
 from graphengine.retrieve.answers.narratives import narrated
-from graphengine.retrieve.answers.proposals import Proposal, propose
+from graphengine.retrieve.answers.proposals import Proposal, propose, surest
 from graphengine.retrieve.answers.read_tracks import read_track
+from graphengine.retrieve.answers.renames import under_other_name
 from graphengine.retrieve.answers.routes import find_routes, shared_part
 from graphengine.retrieve.answers.tracks import Held, Track
 from graphengine.retrieve.answers.vetting import is_anothers, vetted
@@ -120,6 +121,8 @@ class Lookup:
     ) -> Track:
         asker = self._asker.name if self._asker else None
         proposals, coexists = propose(question.text, asker, excerpts)
+        if renamed := under_other_name(self._views, question.text, excerpts):
+            proposals = surest(proposals + propose(renamed, asker, excerpts)[0])
         proposals = [one for view in self._views for one in vetted(view, proposals)]
         proposals = weighed(proposals, question, asker)
         is_open = not known and question.form == "value"

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 from graphengine.language.reader.marks import Mark
@@ -13,6 +14,8 @@ _SELF = re.compile(r"(?i)i|me|my|mine|myself|i['’]?m|i['’](?:ve|ll)")
 _TIME_SPENT = re.compile(r"(?i)(\w+ (?:years?|yrs?|months?)) (?:as|at|in|with|of|on) (?:\w+ )?$")
 # The chance that a phrase needs to date a value, and how near the best a rival must come.
 _DATED, _RIVAL = 0.25, 0.6
+# The chance of coexisting that is enough when values are given as a list.
+_IF_LISTED, _LIST_JOINTS = 0.15, (" and ", ", and ", " & ", " n ")
 
 
 class Proposal(NamedTuple):
@@ -54,7 +57,21 @@ def propose(
                 proposals.append(_proposal(mark, excerpt))
                 if mark.confidence > best:
                     coexists, best = marking.coexists, mark.confidence
-    return proposals, coexists > 0.5
+    return proposals, coexists > (_IF_LISTED if _has_list(proposals) else 0.5)
+
+
+def surest(proposals: list[Proposal]) -> list[Proposal]:
+    """Of those that mark the same words, the most confident."""
+    ranked = sorted(proposals, key=lambda one: one.confidence)
+    return list({one.quote: one for one in ranked}.values())
+
+
+def _has_list(proposals: list[Proposal]) -> bool:
+    sure = [one.quote for one in proposals if one.sign in "=+" and one.confidence > 0.8]
+    return any(
+        one.episode is after.episode and one.episode.text[one.end : after.start] in _LIST_JOINTS
+        for one, after in pairwise(sure)
+    )
 
 
 def _proposal(mark: Mark, excerpt: Excerpt) -> Proposal:

@@ -35,7 +35,26 @@ def read_track(proposals: list[Proposal], coexists: bool, known: Track, question
         sources[claim.id] = proposal
         # Of two values that tie, the last one given wins.
         entries.append(Entry.of(claim, key, f"{index:04}", not coexists))
+    entries += _resumed(entries, sources)
     return [_held(one, values, sources, question) for one in timeline(entries).intervals]
+
+
+def _resumed(entries: list[Entry], sources: dict[str, Proposal | Held]) -> list[Entry]:
+    """After a spell announced with both its dates, such as a sale price, the old value is back."""
+    resumed = []
+    for spell in entries:
+        source = sources[spell.claim.id]
+        is_spell = isinstance(source, Proposal) and source.sign == "~" and spell.exclusive
+        if not (is_spell and spell.start and spell.end and spell.end.end):
+            continue
+        earlier = [one for one in entries if one.said < spell.said]
+        old = max(earlier, key=lambda one: one.said, default=None)
+        if old and old.asserts and not old.end and spell.at < spell.end.end:
+            back = {"id": f"{spell.claim.id} over", "start": Period.instant(spell.end.end)}
+            claim = old.claim.model_copy(update={**back, "kind": "starts", "corrects": False})
+            sources[claim.id] = sources[old.claim.id]
+            resumed.append(Entry.of(claim, old.value, old.name, True))
+    return resumed
 
 
 def _reconciled(proposals: list[Proposal], stored: dict[str, tuple[Claim, Held]]) -> list[Proposal]:

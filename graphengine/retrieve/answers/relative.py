@@ -10,6 +10,7 @@ from graphengine.retrieve.answers.lookup import Lookup
 from graphengine.retrieve.answers.tracks import Held, Track
 
 _STATE = re.compile(r"(?i)\b(?:was|were|lived|worked|had|owned|led|ran|time|years|\w+ing)\b")
+_MENTIONED = re.compile(r"(?i)\w+ (?:asked|mentioned|talked|told you|wrote|complained)\b")
 _PASSIVE = re.compile(r"(?i)\b(?:was|were) \w+(?:ed|orn)\b")
 
 
@@ -29,6 +30,9 @@ def neighbour_in(question: Question, track: Track) -> Choice | None:
 def anchored_period(lookup: Lookup, question: Question, now: datetime) -> Period | None:
     """The time that the anchor stands for, by looking it up as a question of its own."""
     anchor = Question(f"When did {question.anchor}?", "when", None, "now", original=question.anchor)
+    if _MENTIONED.match(question.anchor):
+        said = [one.episode.at for one in lookup.passages(anchor) if one.episode.role == "user"]
+        return Period.instant(said[0]) if said else None
     track = [held for one in lookup.find(anchor, None) for held in one.track]
     if not track and (event := lookup.event(anchor, None)):
         track = [event]

@@ -18,6 +18,14 @@ _UNSETTLED = re.compile(
     r"nothing(?:['’]s| is| has been)? (?:agreed|decided|signed|final|confirmed)|"
     r"not (?:yet )?(?:agreed|decided|signed|final|confirmed|approved))\b"
 )
+_UNREAL = re.compile(
+    r"(?i)\b(?:i|we)(?:['’]d| would) (?!been|had|like you|\w+ed\b)|\bdream(?:t|ed)\b"
+)
+_MAKE_BELIEVE = re.compile(
+    r"(?i)\b(?:role[- ]?play\w*|pretend\w*|imagine (?:that|i|we)|hypothetical\w*|in character)\b"
+)
+_ASKING = re.compile(r"(?i)(?:what|how|should|would|could|can) (?!.*\b(?:my|our)\b).*\?")
+_OLD_ONE = re.compile(r"(?i)(?:my|our|the|his|her|their)? ?(?:old|previous|original|usual)\b.*")
 _MISTAKE = re.compile(
     r"(?i)\b(?:correction|erratum|meant|mis(?:read|spoke|typed|heard|remembered|quoted)|typo|"
     r"mixed (?:\w+ )?up|(?:my|by|a) mistake|in error|restate\w+|always was|"
@@ -34,7 +42,7 @@ _TAKEN_OVER = re.compile(r"(?i)(?:(?:i|i['’]m|i['’]ve|just|have) )*t(?:ook|a
 # The confidence that the best proposal needs, and that any needs.
 _SURE, _FAINT = 0.35, 0.15
 # The share of the best one's confidence that it takes to change what a surer proposal says.
-_TO_CHANGE, _TO_CONTRADICT, _IF_DATED = 0.42, 0.55, 0.8
+_TO_CHANGE, _TO_CONTRADICT, _IF_DATED = 0.42, 0.52, 0.8
 _DOUBT, _BESIDE = 0.25, 0.6
 
 
@@ -59,11 +67,11 @@ def convincing(proposals: list[Proposal]) -> list[Proposal]:
         return []
     kept: list[Proposal] = []
     for one in proposals:
-        bar = best * (_TO_CONTRADICT if one.sign == "=" else _TO_CHANGE)
+        bar = best * (_TO_CONTRADICT if one.sign in "=-" else _TO_CHANGE)
         bar *= _IF_DATED if one.sign == "+" and one.phrases else 1
         is_harmless = one.sign in "=~" and (not kept or one.is_same_value(kept[-1]))
         if one.confidence >= max(_FAINT, 0 if is_harmless else bar):
-            kept.append(one)
+            kept.append(_named(one, kept))
     return _revised(kept)
 
 
@@ -80,6 +88,15 @@ def one_per_breath(proposals: list[Proposal]) -> list[Proposal]:
         close = [one.value for one in rest[:1] if one.confidence >= _BESIDE * best.confidence]
         merged.append(best._replace(besides=tuple(close)))
     return merged
+
+
+def _named(proposal: Proposal, earlier: list[Proposal]) -> Proposal:
+    """ "Back on my old plan" is the value before the last one."""
+    held = [one for one in earlier if one.sign in "=+!"]
+    former = [one for one in held if not one.is_same_value(held[-1])]
+    if former and proposal.sign in "=+" and _OLD_ONE.fullmatch(proposal.value):
+        return proposal._replace(value=former[-1].value)
+    return proposal
 
 
 def _is_no_value(proposal: Proposal, question: Question) -> bool:
@@ -101,10 +118,17 @@ def _is_doubtful(proposal: Proposal, question: Question, asker: str | None) -> b
         for match in _QUOTED.finditer(episode.text, max(quote.start - 800, 0), quote.end + 800)
     ):
         return True
+    sentence = sentence_around(quote)
+    if _MAKE_BELIEVE.search(episode.text, max(sentence.start - 120, 0), quote.start):
+        return True
     if proposal.sign not in "=+":
         return False
+    if _UNREAL.search(episode.text, sentence.start, quote.start):
+        return True
+    if proposal.confidence < 0.8 and _ASKING.fullmatch(sentence.text):
+        return True
     lead_in = _CLAUSE_BREAK.split(episode.text[max(quote.start - 60, 0) : quote.start])[-1]
-    is_unsettled = proposal.confidence < 0.8 and _UNSETTLED.search(sentence_around(quote).text)
+    is_unsettled = proposal.confidence < 0.8 and _UNSETTLED.search(sentence.text)
     return bool(is_unsettled or (WISH.search(lead_in) and not proposal.phrases))
 
 
@@ -149,7 +173,7 @@ def _redated(group: list[Proposal], earlier: list[Proposal]) -> list[Proposal]:
     return [
         one._replace(sign="!")
         for one in group
-        if one.starts_after(episode.at) and one.is_same_value(announced[-1])
+        if one.starts_after(episode.at) and any(map(one.is_same_value, earlier))
     ][:1]
 
 
