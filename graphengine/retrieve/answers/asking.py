@@ -37,12 +37,11 @@ def ask(
     lookup = Lookup(views, embedder, asker, may_read)
     if question.order and period is None:
         choice, found, period = _relative(lookup, question, view)
+    elif question.form == "when":
+        choice, found = _when(lookup, question, period, view)
     else:
         found = lookup.find(question, period)
         choice = _choose_all(question, found, view)
-    if question.form == "when" and not choice.values and not any(one.track for one in found):
-        event = lookup.event(question, period)
-        choice = choose(question._replace(text=""), [event] if event else [], None, view.now)
     period = period or (Period.instant(view.now) if question.scope == "now" else None)
     if not choice.values:
         return Answer(values=[], text="Nothing is known about that.", period=period)
@@ -81,6 +80,24 @@ def _choose_all(question: Question, found: list[Found], view: View) -> Choice:
         )
     values = list(dict.fromkeys(value for choice in choices for value in choice.values))
     return Choice(values, [held for choice in choices for held in choice.held])
+
+
+def _when(
+    lookup: Lookup, question: Question, period: Period | None, view: View
+) -> tuple[Choice, list[Found]]:
+    def by_sentence() -> Choice:
+        event = lookup.event(question, period)
+        return choose(question._replace(text=""), [event] if event else [], None, view.now)
+
+    # Among many like events, the reader takes one for another; the best sentence does not.
+    if lookup.is_crowded(question):
+        found = lookup.in_graph(question, period)[0]
+        if not _choose_all(question, found, view).values and (choice := by_sentence()).values:
+            return choice, []
+    found = lookup.find(question, period)
+    if any(one.track for one in found):
+        return _choose_all(question, found, view), found
+    return by_sentence(), []
 
 
 def _relative(

@@ -22,7 +22,7 @@ from graphengine.retrieve.answers.routes import find_routes, shared_part
 from graphengine.retrieve.answers.tracks import Held, Track
 from graphengine.retrieve.answers.vetting import is_anothers, vetted
 from graphengine.retrieve.answers.weighing import convincing, one_per_breath, weighed
-from graphengine.retrieve.answers.windows import Excerpt, excerpts_of
+from graphengine.retrieve.answers.windows import Excerpt, excerpts_of, windows
 from graphengine.retrieve.search import SearchOptions, find_passages
 from graphengine.retrieve.search.pool import Candidate
 from graphengine.retrieve.view import View
@@ -46,8 +46,10 @@ class Lookup:
         self._views, self._embedder, self._asker, self._may_read = views, embedder, asker, may_read
         self._searched: dict[str, list[Candidate]] = {}
 
-    def find(self, question: Question, period: Period | None, hops_left: int = 2) -> list[Found]:
-        """Several, if a hop's value changed inside the period."""
+    def in_graph(
+        self, question: Question, period: Period | None
+    ) -> tuple[list[Found], set[tuple[str, str]]]:
+        """Also gives the episodes, each with its space, that the graph has taken into account."""
         found: list[Found] = []
         accounted: set[tuple[str, str]] = set()
         for view in self._views:
@@ -57,7 +59,12 @@ class Lookup:
                 found.append(Found(track, route.period, route.via))
                 episode_ids |= {i for fact in route.via for i in fact.episode_ids}
                 accounted |= {(view.space.name, episode_id) for episode_id in episode_ids}
-        if not self._may_read or len(question.text) > _LONGEST_QUESTION:
+        return found, accounted
+
+    def find(self, question: Question, period: Period | None, hops_left: int = 2) -> list[Found]:
+        """Several, if a hop's value changed inside the period."""
+        found, accounted = self.in_graph(question, period)
+        if not self._can_read(question):
             return found
         direct = found[0].track if len(found) == 1 and not found[0].via else []
         if _is_closed(direct, period):
@@ -80,9 +87,18 @@ class Lookup:
         return [Found(track, period)] if track else found
 
     def event(self, question: Question, period: Period | None) -> Held | None:
-        if not self._may_read or len(question.text) > _LONGEST_QUESTION:
+        if not self._can_read(question):
             return None
         return dated_event(question, period, self.passages(question), self._embedder)
+
+    def is_crowded(self, question: Question) -> bool:
+        """Whether there is more on the topic than the reader can take in at once."""
+        return self._can_read(question) and (
+            len(windows(excerpts_of(self.passages(question), question.text, None))) > 1
+        )
+
+    def _can_read(self, question: Question) -> bool:
+        return self._may_read and len(question.text) <= _LONGEST_QUESTION
 
     def passages(self, question: Question) -> list[Candidate]:
         if question.original not in self._searched:
