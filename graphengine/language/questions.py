@@ -63,6 +63,7 @@ _SUCCESSION = re.compile(
     r"(?P<role>(?:as|on|at|in) .+)$",
     re.IGNORECASE,
 )
+_PREDECESSOR = re.compile(r"(?i)^whom? did (.+?) (?:replace|succeed|take over from)")
 ENDING = _words(
     "leave|left|leaving|quit(?:ting)?|stop(?:ped)?|end(?:ed|s)?|sell|sold|selling|cancel(?:l?ed)?"
     "|died?|finish(?:ed)?|retired?|resign(?:ed)?|expired?|drop(?:ped)?|ditch(?:ed)?|lose|lost"
@@ -134,7 +135,7 @@ def parse_question(text: str, now: datetime) -> Question:
 
     order: Order | None = None
     anchor = ""
-    if succession := _SUCCESSION.match(rest):
+    if succession := _SUCCESSION.match(_PREDECESSOR.sub(r"Who preceded \1", rest)):
         order, anchor = "after" if succession["after"] else "before", succession["anchor"]
         rest = f"Who was {succession['role'].removeprefix('as ')}"
     elif period is None and (relative := next(_relative_clauses(rest), None)):

@@ -34,6 +34,9 @@ def short_forms(mention: Mention) -> set[str]:
     words = plain_name(mention.name).split()
     if len(words) < 2 or len(words) > 7 or mention.type in ("value", "event"):
         return set()
+    # "Ruth" is not short for "Ruth's brother".
+    if re.search(r"['’]s [a-z]", mention.name):
+        return set()
     core = [word for word in words if word not in _TITLES and word not in _LEGAL_FORMS]
     if not core:
         return set()

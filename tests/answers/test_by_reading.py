@@ -85,6 +85,8 @@ def test_reading_obeys_known_at(script):
     "unreal",
     [
         "If I had the money I'd move to [Rome|+ tomorrow] tomorrow",
+        "I'm hoping to be in [Rome|+ this year] this year",
+        "Moved to [Mars|+]. April fools!",
         "Let's pretend. I'm a baker and I live in [Rome|=]",
         'Pia wrote: "I have finally moved to [Rome|+], come and visit"',
     ],
@@ -108,6 +110,12 @@ def test_the_old_value_is_back_after_a_spell(script):
     script.tell("it will be [$25|~ from 1 to 30 June] from 1 to 30 June", "2024-05-20")
     assert script.ask("What was the fee on 15 June 2024?") == ["$25"]
     assert script.ask("What was the fee in August 2024?") == ["$40"]
+
+
+def test_thanks_to_a_predecessor_do_not_bring_them_back(script):
+    script.tell("the treasurer is [Ines|=]", "2024-01-10")
+    script.tell("[Tom|+] won the vote. Thanks for everything, [Ines|=]", "2024-10-01")
+    assert script.ask("Who is the treasurer?") == ["Tom"]
 
 
 def test_the_old_one_means_the_value_before(script):

@@ -81,6 +81,11 @@ def test_a_correction_shows_only_under_known_at(memory):
     assert memory.ask(question, known_at=before, reader=False).values == ["Oslo"]
 
 
+def test_a_name_is_not_short_for_that_persons_relative(memory):
+    memory.add_fact("Ruth's brother", "lives_in", "Oslo")
+    assert memory.ask("Where does Ruth live?", reader=False).values == []
+
+
 def test_with_several_users_it_asks_who_is_speaking(memory):
     memory.add("holds Ada lives_in Oslo", speaker="Ada")
     memory.add("holds Bo lives_in Malmo", speaker="Bo")

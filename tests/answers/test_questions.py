@@ -50,6 +50,7 @@ def test_form_and_scope(asked, form, scope):
         ("Where did I work before Norde?", "before", "Norde"),
         ("Who was my manager while I lived in Oslo?", "while", "I lived in Oslo"),
         ("Who replaced Ines as lead of Atlas?", "after", "Ines"),
+        ("Who did Tom succeed as lead of Atlas?", "before", "Tom"),
         ("Who looks after the greenhouse?", None, ""),
         ("When did I call after the storm?", None, ""),
         ("What did I drive in 2020 after the crash?", None, ""),

@@ -20,7 +20,7 @@ PRESENT = word_set("am is are m re can let do does")
 # Verbs of timetables. They are nouns too, so they count only with a subject before them.
 TIMETABLE = word_set(
     """start begin move leave join retire end expire open close launch ship take become go fly
-    arrive step switch return finish come renew rise run kick get hand have"""
+    arrive step switch return finish come renew rise run kick get hand have replace succeed"""
 )
 NOT_PAST = word_set("need feed speed seed indeed hundred proceed exceed succeed shed fred united")
 NOUN_SIGNS = word_set("the a my our his her their its of")
@@ -43,7 +43,8 @@ def guess_tense(tokens: Tokens, start: int, end: int) -> Tense:
 def _is_scheduled(tokens: Tokens, start: int) -> bool:
     """As in "was pushed to June" and "is booked for Friday", whatever the verb's own tense."""
     if "for" in (tokens[start], tokens[start - 1]):
-        return tokens[start - 1 if tokens[start] == "for" else start - 2] in SCHEDULING
+        verb = tokens[start - 1 if tokens[start] == "for" else start - 2]
+        return verb in SCHEDULING or not {"booked", "scheduled"}.isdisjoint(tokens.before(start, 6))
     aims = tokens[start - 1] == "to" or tokens[start] in ("until", "till")
     return aims and not SCHEDULING.isdisjoint(tokens.before(start, 5))
 

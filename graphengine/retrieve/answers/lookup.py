@@ -81,10 +81,11 @@ class Lookup:
             hopped = self._by_hops(question, period, hops_left)
             if hopped is not None:
                 return hopped
-        if found and not direct:
+        if len(found) > 1:
             return found
-        track = self._read(question, period, excerpts, direct)
-        return [Found(track, period)] if track else found
+        only = found[0] if found else Found([], period)
+        track = self._read(question, period, excerpts, only.track)
+        return [only._replace(track=track)] if track else found
 
     def event(self, question: Question, period: Period | None) -> Held | None:
         if not self._can_read(question):

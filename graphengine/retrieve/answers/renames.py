@@ -7,6 +7,7 @@ from graphengine.retrieve.answers.windows import Excerpt
 from graphengine.retrieve.view import View
 
 _NAME = r"[A-Z][\w-]+(?: [A-Z][\w-]+){0,3}"
+_NICKNAMED = re.compile(rf"({_NAME}),? \(?(?:who goes by|aka|(?:also )?known as) ({_NAME})")
 _RENAMED = re.compile(
     rf"({_NAME})(?: \w+){{0,3}} (?:re(?:branded|named)(?: itself)?(?: as| to)?|"
     rf"changed (?:its|her|his|their) name to|now (?:called|known as|trading as|goes by)) ({_NAME})"
@@ -37,7 +38,7 @@ def _stored_pairs(views: Sequence[View], text: str) -> Iterator[tuple[str, str]]
 
 
 def _told_pairs(story: str) -> Iterator[tuple[str, str]]:
-    yield from ((match[1], match[2]) for match in _RENAMED.finditer(story))
+    yield from (*_RENAMED.findall(story), *_NICKNAMED.findall(story))
     for line in story.splitlines():
         for match in _NEW_SURNAME.finditer(line) if _NAME_CHANGE.search(line) else ():
             namesakes = set(re.findall(rf"\b{match[2]} [A-Z][\w-]+", story)) - {match[1]}

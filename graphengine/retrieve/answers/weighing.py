@@ -2,7 +2,7 @@
 
 import re
 
-from graphengine.language.questions import Question
+from graphengine.language.questions import ENDING, Question
 from graphengine.retrieve.answers.proposals import Proposal
 from graphengine.retrieve.answers.sentences import sentence_around
 from graphengine.retrieve.answers.tracks import share_named
@@ -14,7 +14,7 @@ WISH = re.compile(
 )
 _UNSETTLED = re.compile(
     r"(?i)\b(?:rejected|declined|voted down|turned (?:\w+ )?down|rumou?r\w*|hint(?:s|ed|ing)|"
-    r"propos(?:al|ed|ing)|applied|applying|offered|suggest(?:s|ed)|tentative\w*|joking|kidding|"
+    r"propos(?:al|ed|ing)|applied|applying|offered|suggest(?:s|ed)|tentative\w*|"
     r"nothing(?:['’]s| is| has been)? (?:agreed|decided|signed|final|confirmed)|"
     r"not (?:yet )?(?:agreed|decided|signed|final|confirmed|approved))\b"
 )
@@ -24,11 +24,13 @@ _UNREAL = re.compile(
 _MAKE_BELIEVE = re.compile(
     r"(?i)\b(?:role[- ]?play\w*|pretend\w*|imagine (?:that|i|we)|hypothetical\w*|in character)\b"
 )
+_JOKE = re.compile(r"(?i)\b(?:april fool|(?<!not )(?<!no )(?:joking|kidding)|jk\b|i wish[.!])")
 _ASKING = re.compile(r"(?i)(?:what|how|should|would|could|can) (?!.*\b(?:my|our)\b).*\?")
 _OLD_ONE = re.compile(r"(?i)(?:my|our|the|his|her|their)? ?(?:old|previous|original|usual)\b.*")
 _MISTAKE = re.compile(
     r"(?i)\b(?:correction|erratum|meant|mis(?:read|spoke|typed|heard|remembered|quoted)|typo|"
     r"mixed (?:\w+ )?up|(?:my|by|a) mistake|in error|restate\w+|always was|"
+    r"always has been|all along|muddled|"
     r"(?:was|got|had|gave)(?: \w+){0,3} wrong)\b"
 )
 _NEW_DATE = re.compile(
@@ -37,12 +39,15 @@ _NEW_DATE = re.compile(
 )
 _CLAUSE_BREAK = re.compile(r"(?i)[.!?;,\n]|\b(?:but|so|and|cos|because)\b")
 _PRONOUN = re.compile(r"(?i)it|them|they|he|she|him|her|one|this|that|there|here")
+_ANOTHERS = re.compile(r"(?i)(?:\bmy|['’]s) \w+['’]s ")
+_CLAUSE = re.compile(r"(?:I|We|i|we) \w+")
 _QUOTED = re.compile(r"[\"“][^\"“”]{20,}[\"”]")
 _TAKEN_OVER = re.compile(r"(?i)(?:(?:i|i['’]m|i['’]ve|just|have) )*t(?:ook|aking|aken)\b.* from $")
 # The confidence that the best proposal needs, and that any needs.
 _SURE, _FAINT = 0.35, 0.15
 # The share of the best one's confidence that it takes to change what a surer proposal says.
 _TO_CHANGE, _TO_CONTRADICT, _IF_DATED = 0.42, 0.52, 0.8
+_TO_END_UNSAID = 0.85
 _DOUBT, _BESIDE = 0.25, 0.6
 
 
@@ -68,6 +73,8 @@ def convincing(proposals: list[Proposal]) -> list[Proposal]:
     kept: list[Proposal] = []
     for one in proposals:
         bar = best * (_TO_CONTRADICT if one.sign in "=-" else _TO_CHANGE)
+        if one.sign == "-" and _is_bare_end(one, [o for o in proposals if o.confidence >= bar]):
+            bar = best * _TO_END_UNSAID
         bar *= _IF_DATED if one.sign == "+" and one.phrases else 1
         is_harmless = one.sign in "=~" and (not kept or one.is_same_value(kept[-1]))
         if one.confidence >= max(_FAINT, 0 if is_harmless else bar):
@@ -79,6 +86,8 @@ def one_per_breath(proposals: list[Proposal]) -> list[Proposal]:
     """Rivals in one sentence, with one date, describe one value: "a greyhound named Pip"."""
     groups: dict[object, list[Proposal]] = {}
     for index, one in enumerate(proposals):
+        if _is_predecessor(one, proposals):
+            continue
         dates = tuple(phrase.span for phrase in one.phrases)
         key = (sentence_around(one.quote), one.sign, dates) if one.sign in "=+!" else index
         groups.setdefault(key, []).append(one)
@@ -88,6 +97,30 @@ def one_per_breath(proposals: list[Proposal]) -> list[Proposal]:
         close = [one.value for one in rest[:1] if one.confidence >= _BESIDE * best.confidence]
         merged.append(best._replace(besides=tuple(close)))
     return merged
+
+
+def _is_bare_end(end: Proposal, sure: list[Proposal]) -> bool:
+    """Whether it has neither a word of ending nor a successor to bear it out."""
+    is_alone = all(one is end or one.quote.episode is not end.quote.episode for one in sure)
+    return is_alone and not ENDING.search(sentence_around(end.quote).text)
+
+
+def _is_predecessor(proposal: Proposal, everything: list[Proposal]) -> bool:
+    """The old value, named beside the news of its successor: "and thanks to Ines"."""
+    episode = proposal.quote.episode
+    earlier = [one for one in everything if one.quote.episode.order < episode.order]
+    return (
+        proposal.sign == "="
+        and any(map(proposal.is_same_value, earlier))
+        and any(
+            one.quote.episode is episode
+            and one.sign in "+="
+            and one.confidence > proposal.confidence - 0.1
+            and not one.starts_after(episode.at)
+            and not any(map(one.is_same_value, earlier))
+            for one in everything
+        )
+    )
 
 
 def _named(proposal: Proposal, earlier: list[Proposal]) -> Proposal:
@@ -101,9 +134,11 @@ def _named(proposal: Proposal, earlier: list[Proposal]) -> Proposal:
 
 def _is_no_value(proposal: Proposal, question: Question) -> bool:
     is_given = question.form == "value" and share_named(proposal.value, question.text) == 1
-    return bool(_PRONOUN.fullmatch(proposal.value)) or (
-        is_given and " or " not in question.text and not proposal.is_in_long_text
-    )
+    quote = proposal.quote
+    is_unchanged = quote.text.islower() and quote.episode.text.endswith("current ", 0, quote.start)
+    return bool(
+        _PRONOUN.fullmatch(proposal.value) or _CLAUSE.match(quote.text) or is_unchanged
+    ) or (is_given and " or " not in question.text and not proposal.is_in_long_text)
 
 
 def _is_doubtful(proposal: Proposal, question: Question, asker: str | None) -> bool:
@@ -113,9 +148,13 @@ def _is_doubtful(proposal: Proposal, question: Question, asker: str | None) -> b
         episode.speaker == asker and SELF_REFERENCE.search(question.text)
     )
     # "I" in a quotation is not the speaker.
-    if is_about_speaker and any(
-        match.start() < quote.start < match.end() and SELF_REFERENCE.search(match[0])
-        for match in _QUOTED.finditer(episode.text, max(quote.start - 800, 0), quote.end + 800)
+    if (
+        is_about_speaker
+        and not _ANOTHERS.search(question.text)
+        and any(
+            match.start() < quote.start < match.end() and SELF_REFERENCE.search(match[0])
+            for match in _QUOTED.finditer(episode.text, max(quote.start - 800, 0), quote.end + 800)
+        )
     ):
         return True
     sentence = sentence_around(quote)
@@ -125,11 +164,13 @@ def _is_doubtful(proposal: Proposal, question: Question, asker: str | None) -> b
         return False
     if _UNREAL.search(episode.text, sentence.start, quote.start):
         return True
+    if _JOKE.search(episode.text, quote.end, sentence.end + 30):
+        return True
     if proposal.confidence < 0.8 and _ASKING.fullmatch(sentence.text):
         return True
     lead_in = _CLAUSE_BREAK.split(episode.text[max(quote.start - 60, 0) : quote.start])[-1]
     is_unsettled = proposal.confidence < 0.8 and _UNSETTLED.search(sentence.text)
-    return bool(is_unsettled or (WISH.search(lead_in) and not proposal.phrases))
+    return bool(is_unsettled or WISH.search(lead_in))
 
 
 def _speaker_taking_over(proposal: Proposal) -> Proposal | None:
@@ -156,7 +197,7 @@ def _revised(proposals: list[Proposal]) -> list[Proposal]:
 def _corrected(group: list[Proposal], earlier: list[Proposal]) -> list[Proposal]:
     text = group[0].quote.episode.text
     struck = [one for one in group if one.sign == "x"]
-    rights = [one for one in group if one.sign in "=+!"]
+    rights = [one for one in group if one.sign in "=+!" or (one.sign == "~" and not one.phrases)]
     if not (earlier and rights) or group[0].is_in_long_text or not _MISTAKE.search(text):
         return []
     right = max(rights, key=lambda one: (not any(map(one.is_same_value, earlier)), one.confidence))
