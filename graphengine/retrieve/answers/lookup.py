@@ -151,7 +151,8 @@ class Lookup:
         proposals = [
             one
             for one in proposals
-            if one.quote.episode.kind == "text" and not is_anothers(self._view_of(one), one, known)
+            if one.quote.episode.kind == "text"
+            and (renamed or not is_anothers(self._view_of(one), one, known))
         ]
         return read_track(
             proposals if coexists else one_per_breath(proposals), coexists, known, question.text
