@@ -6,13 +6,14 @@ ENV PATH=/opt/venv/bin:$PATH \
     PYTHONUNBUFFERED=1
 
 FROM base AS build
-# PyPI's torch brings gigabytes of CUDA libraries, which nothing here uses.
-ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
+# The default torch brings gigabytes of CUDA libraries, which nothing here uses.
+ARG TORCH_BACKEND=cpu
 WORKDIR /source
 COPY requirements.lock .
-RUN python -m venv /opt/venv \
-    && pip install --no-cache-dir --index-url "$TORCH_INDEX" --no-deps \
-        --constraint requirements.lock torch
+RUN pip install --no-cache-dir --constraint requirements.lock uv \
+    && python -m venv /opt/venv \
+    && uv pip install --no-cache --python /opt/venv/bin/python --torch-backend "$TORCH_BACKEND" \
+        --no-deps --constraint requirements.lock torch
 COPY . .
 RUN pip install --no-cache-dir --constraint requirements.lock ".[all]" \
     && graphengine models \
