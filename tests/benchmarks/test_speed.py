@@ -21,7 +21,7 @@ def test_the_command_prints_each_target_beside_its_baseline(tmp_path):
     heading, targets, further = done.stdout.strip().split("\n\n")
     rows = [line.strip("| ").split(" | ") for line in targets.splitlines()[2:]]
     assert "generated turns" in heading
-    assert len(rows) == 5
+    assert len(rows) == 6
     assert all(ours and baseline and "×" in ratio for _, ours, baseline, ratio in rows)
     assert "found with no time filter | 100.0% |" in further
     assert list(tmp_path.glob("repeats-100-*.db"))
