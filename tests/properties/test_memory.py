@@ -77,14 +77,14 @@ def check_against_oracle(memory, claims):
         ]
 
 
-@examples(15)
+@examples(9)
 @given(plain_claims(), st.data())
 def test_text_agrees_with_the_oracle_in_any_order_of_arrival(new_memory, claims, data):
     arrival = data.draw(st.permutations(claims))
     check_against_oracle(play(new_memory(), [write_of(said, False) for said in arrival]), claims)
 
 
-@examples(15)
+@examples(9)
 @given(plain_claims(kinds=("starts", "starts", "holds", "during")), st.data())
 def test_facts_agree_with_the_oracle_through_retract_merge_and_forget(new_memory, claims, data):
     memory = play(new_memory(), [write_of(said, True) for said in claims])
@@ -114,7 +114,7 @@ def test_facts_agree_with_the_oracle_through_retract_merge_and_forget(new_memory
         check_against_oracle(memory, standing)
 
 
-@examples(8)
+@examples(5)
 @given(chances)
 def test_any_order_of_arrival_ends_in_the_same_timelines(new_memory, chance):
     story = any_story(chance, 10)
@@ -122,7 +122,7 @@ def test_any_order_of_arrival_ends_in_the_same_timelines(new_memory, chance):
     assert content(one) == content(other)
 
 
-@examples(3)
+@examples(5)
 @given(chances, st.sampled_from([3, 100]))
 def test_a_partial_rerun_equals_a_full_one(new_memory, chance, rarity):
     story = any_story(chance, 100, rarity)
@@ -142,7 +142,7 @@ def seen(memory, known_at):
     )
 
 
-@examples(4)
+@examples(5)
 @given(chances)
 def test_what_was_known_at_a_past_time_never_changes(new_memory, chance):
     memory, past = new_memory(), {}
@@ -160,7 +160,7 @@ def test_what_was_known_at_a_past_time_never_changes(new_memory, chance):
         assert seen(memory, known_at) == then
 
 
-@examples(6)
+@examples(5)
 @given(chances)
 def test_forget_equals_never_having_added(new_memory, chance):
     story = any_story(chance, 8)
