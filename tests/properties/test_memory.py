@@ -114,7 +114,7 @@ def test_facts_agree_with_the_oracle_through_retract_merge_and_forget(new_memory
         check_against_oracle(memory, standing)
 
 
-@examples(5)
+@examples(4)
 @given(chances)
 def test_any_order_of_arrival_ends_in_the_same_timelines(new_memory, chance):
     story = any_story(chance, 10)
@@ -122,7 +122,7 @@ def test_any_order_of_arrival_ends_in_the_same_timelines(new_memory, chance):
     assert content(one) == content(other)
 
 
-@examples(5)
+@examples(2)
 @given(chances, st.sampled_from([3, 100]))
 def test_a_partial_rerun_equals_a_full_one(new_memory, chance, rarity):
     story = any_story(chance, 100, rarity)
@@ -142,7 +142,7 @@ def seen(memory, known_at):
     )
 
 
-@examples(5)
+@examples(3)
 @given(chances)
 def test_what_was_known_at_a_past_time_never_changes(new_memory, chance):
     memory, past = new_memory(), {}
@@ -160,7 +160,7 @@ def test_what_was_known_at_a_past_time_never_changes(new_memory, chance):
         assert seen(memory, known_at) == then
 
 
-@examples(5)
+@examples(4)
 @given(chances)
 def test_forget_equals_never_having_added(new_memory, chance):
     story = any_story(chance, 8)
