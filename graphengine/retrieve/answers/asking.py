@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from graphengine.language.protocols import Embedder
 from graphengine.language.questions import Question, parse_question
@@ -85,6 +86,7 @@ def _choose_all(question: Question, found: list[Found], view: View) -> Choice:
 def _when(
     lookup: Lookup, question: Question, period: Period | None, view: View
 ) -> tuple[Choice, list[Found]]:
+    @cache
     def by_sentence() -> Choice:
         event = lookup.event(question, period)
         return choose(question._replace(text=""), [event] if event else [], None, view.now)

@@ -1,10 +1,13 @@
 """Hold the reader's proposals to what the store knows of them: retractions and later versions."""
 
+from dataclasses import replace
+
 from graphengine.model.periods import Period
+from graphengine.retrieve.answers.graph_tracks import stated_beside
 from graphengine.retrieve.answers.proposals import Proposal
 from graphengine.retrieve.answers.tracks import Quote, Track, share_named
 from graphengine.retrieve.view import View
-from graphengine.stores.protocol import ClaimFilter, EpisodeFilter, FactFilter
+from graphengine.stores.protocol import ClaimFilter, EpisodeFilter
 
 _MOST_ROWS = 50
 
@@ -20,11 +23,7 @@ def is_anothers(view: View, proposal: Proposal, known: Track) -> bool:
     """Whether the graph has this episode give the value to someone else, in the same relation."""
     if not known or any(held.mentioned_in(proposal.value) == 1 for held in known):
         return False
-    where = FactFilter(
-        relations={held.fact.relation for held in known},
-        evidence=EpisodeFilter(ids=[proposal.quote.episode.id], known_at=view.known_at),
-        known_at=view.known_at,
-    )
+    where = replace(stated_beside(view, proposal), relations={held.fact.relation for held in known})
     return any(
         share_named(proposal.value, name) == 1 and not known[0].fact.text.count(other)
         for fact in view.space.facts(where, limit=_MOST_ROWS)
