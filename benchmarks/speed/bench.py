@@ -35,6 +35,13 @@ def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
+def _into_file_cache(path: str) -> None:
+    """Otherwise a large file would be read from the disk, and its small baseline from memory."""
+    with open(path, "rb") as file:
+        while file.read(2**24):
+            pass
+
+
 @dataclass(frozen=True)
 class Bench:
     """With a `url`, the store under test is that Neo4j server. `spare_url` is an empty one."""
@@ -98,6 +105,7 @@ class Bench:
         """The fixture in the store under test. A server gets a copy of the file, once."""
         source, url = self.file(fixture), url or self.url
         if url is None:
+            _into_file_cache(source.db)
             return source
         marker = f"{source.space}/copied"
         with closing(open_store(url)) as store:

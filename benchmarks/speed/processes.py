@@ -46,6 +46,13 @@ def cold(bench: Bench) -> Iterator[Figure]:
             *compare(["ask", "Where do I live?"], "sentence_transformers", bench.samples // 30),
             limit=1,
         )
+        with place.open() as memory:
+            memory.add("any good running routes round here? bored of mine", at="2025-04-12")
+            memory.flush()
+        yield Figure(
+            "The same `graphengine ask` when other text makes it load the reader",
+            *compare(["ask", "Where do I live?"], "sentence_transformers", bench.samples // 30),
+        )
 
 
 def _python(*arguments: str, prints: str = "") -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from graphengine.language.protocols import Embedder
@@ -44,9 +45,11 @@ class Lookup:
         self, views: Sequence[View], embedder: Embedder, asker: Mention | None, may_read: bool
     ) -> None:
         self._views, self._embedder, self._asker, self._may_read = views, embedder, asker, may_read
-        self._searched: dict[str, list[Candidate]] = {}
+        # A question may try several ways to its answer, which share these steps.
+        self.in_graph, self._search = cache(self._in_graph), cache(self._find_passages)
+        self._excerpts = cache(self._cut_excerpts)
 
-    def in_graph(
+    def _in_graph(
         self, question: Question, period: Period | None
     ) -> tuple[list[Found], set[tuple[str, str]]]:
         """Also gives the episodes, each with its space, that the graph has taken into account."""
@@ -69,7 +72,7 @@ class Lookup:
         direct = found[0].track if len(found) == 1 and not found[0].via else []
         if _is_closed(direct, period):
             return found
-        excerpts = excerpts_of(self.passages(question), question.text, period)
+        excerpts = self._excerpts(question, period)
         unread = [
             episode
             for episode in (excerpt.episode for excerpt in excerpts)
@@ -94,22 +97,23 @@ class Lookup:
 
     def is_crowded(self, question: Question) -> bool:
         """Whether there is more on the topic than the reader can take in at once."""
-        return self._can_read(question) and (
-            len(windows(excerpts_of(self.passages(question), question.text, None))) > 1
-        )
+        return self._can_read(question) and len(windows(self._excerpts(question, None))) > 1
 
     def _can_read(self, question: Question) -> bool:
         return self._may_read and len(question.text) <= _LONGEST_QUESTION
 
     def passages(self, question: Question) -> list[Candidate]:
-        if question.original not in self._searched:
-            # A late report may be said after the time that it is about: only `known_at` filters.
-            timeless = [replace(view, as_of=None) for view in self._views]
-            speaker = (self._asker.key or self._asker.name) if self._asker else None
-            self._searched[question.original] = find_passages(
-                timeless, question.original, self._embedder, SearchOptions(speaker, limit=_PASSAGES)
-            )
-        return self._searched[question.original]
+        return self._search(question.original)
+
+    def _find_passages(self, query: str) -> list[Candidate]:
+        # A late report may be said after the time that it is about: only `known_at` filters.
+        timeless = [replace(view, as_of=None) for view in self._views]
+        speaker = (self._asker.key or self._asker.name) if self._asker else None
+        options = SearchOptions(speaker, limit=_PASSAGES)
+        return find_passages(timeless, query, self._embedder, options)
+
+    def _cut_excerpts(self, question: Question, period: Period | None) -> list[Excerpt]:
+        return excerpts_of(self.passages(question), question.text, period)
 
     def _by_hops(
         self, question: Question, period: Period | None, hops_left: int
