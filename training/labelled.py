@@ -89,6 +89,8 @@ def read_story(block: str) -> Story:
             story.hops += cells
         else:
             story.turns.append(read_turn(line))
+    if not story.turns:
+        raise ValueError("a story needs an episode")
     marked = {mark.track for turn in story.turns for mark in turn.marks}
     if marked != set(story.tracks):
         raise ValueError(f"marks use {sorted(marked)}, but the tracks are {sorted(story.tracks)}")

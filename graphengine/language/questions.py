@@ -69,7 +69,8 @@ ENDING = _words(
     "|died?|finish(?:ed)?|retired?|resign(?:ed)?|expired?|drop(?:ped)?|ditch(?:ed)?|lose|lost"
     "|(?:step|stood|stand|shut)(?:ped)? down|g[ia]ve up|moved? (?:out|away|off)|br(?:eak|oke) up"
     "|split up|c[oa]me off|g[eo]t rid|pass(?:ed)? away|hand(?:ed)? (?:over|back|off)|until|till"
-    "|last day|divorced?|decommissioned|discontinued?|scrap(?:ped)?|moved? from|switch(?:ed)? off"
+    "|last day|graduated?|divorced?|decommissioned|discontinued?|scrap(?:ped)?"
+    "|moved? from|switch(?:ed)? off"
 )
 _ANY = _words(
     "any(?:one|body|thing)?|some(?:one|body)|(?:have|own|got|keep) an? (?:pet|car|job|partner|"
@@ -102,7 +103,8 @@ class Question(NamedTuple):
     def is_open_yes_no(self) -> bool:
         """Whether any value makes it true: "Do I smoke?", "Does Ana have a pet?"."""
         words = re.findall(r"[\w'’]+", re.sub(r"(?i)\b(?:still|any ?more)\b", "", self.text))
-        return len(words) <= 3 or bool(_ANY.search(self.text))
+        is_bare_verb = len(words) <= 3 and not re.match(r"(?i)(?:is|was|are|were|am)\b", self.text)
+        return is_bare_verb or bool(_ANY.search(self.text))
 
     @property
     def is_about_return(self) -> bool:

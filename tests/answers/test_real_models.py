@@ -41,3 +41,33 @@ def test_messy_chat(memory, question, expected):
 @pytest.mark.parametrize("question", ["", "?", '/ AND "x', "我住在哪里？", "when " * 3000])
 def test_any_text_is_a_question(memory, question):
     assert isinstance(memory.ask(question, now=NOW).values, list)
+
+
+@pytest.mark.parametrize(
+    "unreal",
+    [
+        "I'm hoping to be in Rome by the end of the year",
+        "i wanna live in Rome",
+        "Let's pretend. I'm a baker and I live in Rome",
+        'Pia wrote: "I have finally moved to Rome, come and visit"',
+        "applied for a flat in Rome, nothing signed yet",
+    ],
+)
+def test_what_is_not_so_changes_nothing(memory, unreal):
+    space = memory.in_space(unreal)
+    space.add("rain again here in Ghent, why do I live here", at="2022-01-10")
+    space.add(unreal, at="2024-01-10")
+    assert space.ask("Which city do I live in?", now=NOW).values == ["Ghent"]
+
+
+def test_thanks_to_a_predecessor_do_not_bring_them_back(memory):
+    space = memory.in_space("club")
+    space.add("Ines keeps the books as our treasurer.", at="2024-01-10")
+    space.add("Tom won the vote for treasurer. Thanks for everything, Ines!", at="2024-10-01")
+    assert space.ask("Who is the treasurer?", now=NOW).values == ["Tom"]
+
+
+def test_what_someone_does_is_not_their_name(memory):
+    space = memory.in_space("family")
+    space.add("My aunt Odile is a locksmith.", at="2024-01-10")
+    assert space.ask("What does my aunt do?", now=NOW).values == ["locksmith"]

@@ -9,18 +9,26 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
-from transformers.utils import logging
 
 from graphengine.language.hub import model_folder
 from graphengine.language.reader.layout import QUESTION, Layout, lay_out
 from graphengine.language.reader.marks import Mark, Marking, Span, Turn
-from graphengine.language.reader.network import BASE_FILES, BASE_MODEL, SIGNS, WEIGHTS, Network
+from graphengine.language.reader.network import (
+    BASE_FILES,
+    BASE_MODEL,
+    SIGNS,
+    WEIGHTS,
+    Network,
+    padded,
+    places_around,
+)
 
 _MOST_TOKENS = 510
 # Callers set their own, higher bars; this only keeps noise out.
 _FAINTEST = 0.04
 _WORD = re.compile(r"[$€£#]?\w+(?:[-.,:/&+@]\w+|['’](?!s\b)\w+)*[%+#]*|\S")
 _EDGE_WORDS = re.compile(r"(?i)the|an?|and|or|of|to|in|at|for|from|with|is|['’]?s|[^\w$€£#%+)]+")
+_ONLY_ROW = torch.tensor([0])
 _lock = threading.Lock()
 
 
@@ -36,7 +44,6 @@ def load_tokenizer(folder: Path) -> Tokenizer:
 @cache
 def _load() -> tuple[Tokenizer, Network]:
     folder = model_folder(BASE_MODEL, BASE_FILES)
-    logging.disable_progress_bar()
     network = Network(folder)
     network.load_state_dict(load_file(WEIGHTS), strict=False)
     network.merge()
@@ -54,20 +61,22 @@ def mark(question: str, asker: str | None, turns: Sequence[Turn]) -> Marking:
     tokenizer, network = load()
     whole = lay_out(tokenizer, question, asker, turns)
     layout = Layout(*(column[:_MOST_TOKENS] for column in whole))  # type: ignore[arg-type]
-    (states,) = network([layout])
-    chances = network.value_logits(states).sigmoid().tolist()
+    states = network(padded([layout]))
+    chances = network.value_logits(states)[0].sigmoid().tolist()
     marks = []
     for index, turn in enumerate(turns):
         own = [position for position, owner in enumerate(layout.turns) if owner == index]
         for span, confidence in _spans(turn.text, index, layout, chances):
             tokens = layout.tokens(index, span)
-            signs = network.sign(states[tokens].mean(0)).softmax(0).tolist()
-            dating = network.time_logits(states, layout, tokens).sigmoid().tolist()
+            value = states[:, tokens].mean(1)
+            places = places_around(tokens, layout, states.shape[1])[None]
+            signs = network.sign(value)[0].softmax(0).tolist()
+            dating = network.time_logits(states, _ONLY_ROW, value, places)[0].sigmoid().tolist()
             by_sign = dict(zip(SIGNS, signs, strict=True))
             marks.append(
                 Mark(index, span, confidence, by_sign, [(layout.spans[i], dating[i]) for i in own])
             )
-    return Marking(marks, network.coexists(states[0]).sigmoid().item())
+    return Marking(marks, network.coexists(states[0, 0]).sigmoid().item())
 
 
 @torch.inference_mode()
@@ -77,7 +86,7 @@ def inner_description(question: str) -> tuple[Span, float] | None:
     layout = lay_out(tokenizer, question, None, [])
     if len(layout.ids) > _MOST_TOKENS:
         return None
-    chances = network.hop(network([layout])[0])[:, 0].sigmoid().tolist()
+    chances = network.hop(network(padded([layout])))[0, :, 0].sigmoid().tolist()
     return max(_spans(question, QUESTION, layout, chances), key=lambda one: one[1], default=None)
 
 

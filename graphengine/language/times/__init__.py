@@ -1,6 +1,7 @@
 """Time phrases in English text, and time arguments."""
 
 from graphengine.language.times.arguments import find_period, parse_time
+from graphengine.language.times.chained import with_chained
 from graphengine.language.times.find import find_phrases
 from graphengine.language.times.iso import iso_day
 from graphengine.language.times.phrase import PhraseKind, Tense, TimePhrase
@@ -13,4 +14,5 @@ __all__ = [
     "find_phrases",
     "iso_day",
     "parse_time",
+    "with_chained",
 ]

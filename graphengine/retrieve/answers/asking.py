@@ -10,7 +10,7 @@ from graphengine.model.facts import Fact
 from graphengine.model.periods import Period, iso_at_precision
 from graphengine.model.rows import Rows
 from graphengine.retrieve.answers.choosing import NOTHING, Choice, choose, values_of
-from graphengine.retrieve.answers.lookup import Found, Lookup
+from graphengine.retrieve.answers.lookup import Found, Lookup, sureness
 from graphengine.retrieve.answers.relative import anchored_period, neighbour_in
 from graphengine.retrieve.answers.result import Answer
 from graphengine.retrieve.answers.tracks import Held
@@ -19,6 +19,8 @@ from graphengine.retrieve.search import Passage
 from graphengine.retrieve.view import SELF_REFERENCE, View
 
 _MOST_QUOTES = 3
+# If a track this sure has no date, none is to be guessed from a sentence.
+_RULES_OUT = 0.5
 
 
 def ask(
@@ -51,7 +53,7 @@ def ask(
     )
     return Answer(
         values=choice.values,
-        text=f"{', '.join(choice.values)} ({'; '.join(map(_dated, facts))})",
+        text=", ".join(choice.values) + (f" ({'; '.join(map(_dated, facts))})" if facts else ""),
         facts=Rows(facts),
         passages=Rows(dict.fromkeys(p for held in choice.held for p in _passages(held))),
         period=period,
@@ -72,6 +74,8 @@ def _choose_all(question: Question, found: list[Found], view: View) -> Choice:
         if question.form == "when" and are_times(one.track):
             asked = question._replace(form="value", scope="now")
         choice = choose(asked, one.track, one.period, view.now)
+        if one.is_denied and asked.form == "yes_no" and not asked.is_about_end:
+            choice = Choice(["no"], [])
         if asked.form == "value":
             choice = values_of([as_given(held, question.text) for held in choice.held])
         choices.append(choice)
@@ -97,8 +101,9 @@ def _when(
         if not _choose_all(question, found, view).values and (choice := by_sentence()).values:
             return choice, []
     found = lookup.find(question, period)
-    if any(one.track for one in found):
-        return _choose_all(question, found, view), found
+    choice = _choose_all(question, found, view)
+    if choice.values or sureness(found) >= _RULES_OUT or any(one.is_denied for one in found):
+        return choice, found
     return by_sentence(), []
 
 

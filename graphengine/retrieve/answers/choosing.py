@@ -5,13 +5,18 @@ from datetime import datetime
 from typing import NamedTuple
 
 from graphengine.language.questions import ENDING, Question
+from graphengine.language.terms import terms
 from graphengine.model.periods import TICK, Period, iso_at_precision
 from graphengine.retrieve.answers.sentences import dates_in
-from graphengine.retrieve.answers.tracks import Held, Track
+from graphengine.retrieve.answers.tracks import Held, Track, key_terms
 from graphengine.retrieve.answers.windows import LONG_TEXT
 
 _NAMED = 0.3
-_JUST = re.compile(r"(?i)\b(?:just|finally|officially)\b")
+_IDLE = frozenset(terms("a an the my our i we it to of in on at for with and"))
+_FROM_TO = re.compile(r" from .* to ")
+_JUST = re.compile(
+    r"(?i)\b(?:just|finally|officially|from now on|(?:is|are) now|(?:I|we)(?:['’]ve| have) \w+ed)\b"
+)
 _FIRST_DAY = re.compile(r"(?i)(?:it['’]?s )?(?:my )?(?:first (?:day|night|shift)|day (?:one|1))\b")
 
 
@@ -96,7 +101,14 @@ def named_in(text: str, track: Track) -> list[Held]:
     """The intervals of the value that the text names best."""
     shares = [one.mentioned_in(text) for one in track]
     best = max(shares, default=0.0)
-    return [one for one, share in zip(track, shares, strict=True) if share == best >= _NAMED]
+    named = [one for one, share in zip(track, shares, strict=True) if share == best >= _NAMED]
+    # "Senior surveyor" names a surveyor too, but not as well.
+    words = [set(key_terms(one.value)) for one in named]
+    return [
+        one
+        for one, own in zip(named, words, strict=True)
+        if best < 1 or not any(own < other for other in words if other <= set(terms(text)))
+    ]
 
 
 def _yes_or_no(question: Question, track: Track, period: Period | None, now: datetime) -> Choice:
@@ -120,9 +132,11 @@ def _yes_or_no(question: Question, track: Track, period: Period | None, now: dat
 def _when(question: Question, track: Track, period: Period | None) -> Choice:
     text = question.text
     # In "from A to B", the change is B's start.
-    named = named_in(text.rpartition(" to ")[2], track) if " from " in text else []
-    wants_end = question.is_about_end and not named
+    named = named_in(text.rpartition(" to ")[2], track) if _FROM_TO.search(text) else []
     candidates = named or named_in(text, track)
+    wants_end = not named and (
+        question.is_about_end or any(_words_its_end(text, one) for one in candidates or track)
+    )
     is_named = bool(candidates)
     dated = [
         (unit, one)
@@ -141,6 +155,13 @@ def _when(question: Question, track: Track, period: Period | None) -> Choice:
     unit, held = dated[0 if takes_first else -1]
     assert unit.start is not None
     return Choice([iso_at_precision(unit.start, unit.precision)], [held])
+
+
+def _words_its_end(text: str, held: Held) -> bool:
+    """Whether a question such as "When did I get my braces off?" echoes how the end was told."""
+    asked = set(terms(text)) - set(terms(held.value))
+    told = {term for quote in held.quotes for term in terms(quote.text)}
+    return bool((asked & set(terms(held.ending_words))) - told - _IDLE)
 
 
 def _started(held: Held) -> Period | None:

@@ -13,7 +13,6 @@ from graphengine.language.times import find_phrases
 from graphengine.model.periods import Period
 from graphengine.retrieve.answers.sentences import sentences
 from graphengine.retrieve.answers.tracks import Held, Quote, read_fact
-from graphengine.retrieve.answers.weighing import WISH
 from graphengine.retrieve.search.pool import Candidate
 
 _PASSAGES, _MOST_SENTENCES = 8, 48
@@ -29,6 +28,10 @@ _JUST_NOW = re.compile(
     r"(?:\w+ed|got|had|won|took|made|met|left|did|came|went|bought|lost|saw|found|began)\b"
 )
 _IS_QUESTION = re.compile(r"(?i)^(?:[^,]*|(?:wh\w+|how|do|did|have|are|is|can|any\w*)\b.*)\?$")
+_WISH = re.compile(
+    r"(?i)\b(?:wanna|wants?|wish|would|['’]d (?:love|like)|thinking (?:of|about)|might|maybe|"
+    r"hop(?:e|es|ing)|dream(?:s|ing)?|considering|tempted|eyeing|if|someday|one day)\b"
+)
 _ASKS_PLAN = re.compile(r"(?i)\b(?:plan\w*|will|is|are|am|going to|hop\w+|want\w*)\b")
 _DENIAL = re.compile(r"(?i)\b(?:not|never|\w+n['’]t|cancell?ed|called off)((?: \w+){1,2})")
 
@@ -90,7 +93,9 @@ def _sentences(passage: Candidate, question: Question) -> Iterator[_Sentence]:
     asked = set(query_terms(question.text))
     for place, span in enumerate(sentences(episode.text, chunk.start, chunk.end)):
         quote = Quote(episode, *span)
-        is_wish = WISH.search(quote.text.partition(",")[0]) and not _ASKS_PLAN.search(question.text)
+        is_wish = _WISH.search(quote.text.partition(",")[0]) and not _ASKS_PLAN.search(
+            question.text
+        )
         is_denied = any(asked.intersection(terms(what)) for what in _DENIAL.findall(quote.text))
         if not (is_wish or is_denied or _IS_QUESTION.match(quote.text)):
             yield _Sentence(quote, passage, place, _unit(quote))

@@ -50,13 +50,15 @@ def graph_track(view: View, route: Route) -> tuple[Track, set[str]]:
         )
         for fact in route.facts
     ]
-    return track, set(episodes)
+    # An episode that only ends a value may well name a successor that the extractor missed.
+    return track, {row.episode_id for row in evidence if row.role != "ends"}
 
 
 def slot_track(view: View, proposal: Proposal) -> Track:
     """If the graph has the proposal's value from the same episode, the history of that slot."""
     episode = proposal.quote.episode
-    facts = view.space.facts(stated_beside(view, proposal), limit=_FACTS_SEEN)
+    where = EpisodeFilter(ids=[episode.id], known_at=view.known_at)
+    facts = view.space.facts(FactFilter(evidence=where, known_at=view.known_at), limit=_FACTS_SEEN)
     sides = [
         (fact, asks_object)
         for fact in facts
@@ -82,12 +84,6 @@ def slot_track(view: View, proposal: Proposal) -> Track:
         a.period.overlaps(b.fact.valid_at, b.fact.invalid_at) for a, b in pairwise(track)
     )
     return [] if overlaps and episode.kind != "fact" else track
-
-
-def stated_beside(view: View, proposal: Proposal) -> FactFilter:
-    """The facts that the proposal's episode supports."""
-    where = EpisodeFilter(ids=[proposal.quote.episode.id], known_at=view.known_at)
-    return FactFilter(evidence=where, known_at=view.known_at)
 
 
 def _is_single(relation: Relation, asks_object: bool) -> bool:

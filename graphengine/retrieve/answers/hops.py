@@ -5,19 +5,25 @@ from typing import NamedTuple
 
 from graphengine.language.questions import Question
 
-# The reader's confidence in a description. One with a possessive is likelier to be a hop.
-_PLAIN, _POSSESSIVE, _SURE = 0.5, 0.3, 0.8
+# The reader's confidence in a description.
+_LIKELY, _SURE = 0.5, 0.8
 _OWNER = re.compile(r"(?:\w+['’]s|\b[Mm]y|\b[Oo]ur) $")
+_DESCRIBING = re.compile(r"(?i)['’]s\b|\b(?:of|that|who|which|where|my|our|at|for|behind)\b")
 _OWNED = re.compile(r"['’]s \w+(?= \w|['’]s)")
 
 
 class Hop(NamedTuple):
-    """If it `is_sure`, the question is not also read as a whole."""
+    """If it `is_sure`, the question is not also read as a whole, unless the hop leads nowhere."""
 
     inner: Question
     before: str
     after: str
     is_sure: bool
+
+    @property
+    def may_be_a_name(self) -> bool:
+        """ "The roof repair" may be what a thing is called, and "the owner of the roof" is not."""
+        return not _DESCRIBING.search(self.inner.text)
 
     def outer(self, question: Question, value: str) -> Question:
         text = f"{self.before}{value}{self.after}"
@@ -38,8 +44,7 @@ def find_hop(question: Question) -> Hop | None:
         elif owned := _OWNED.match(text, end):
             end = owned.end()
     described = text[start:end]
-    bar = _POSSESSIVE if re.search(r"['’]s ", described) else _PLAIN
-    if confidence < bar or not 2 <= len(described.split()) <= len(text.split()) - 2:
+    if confidence < _LIKELY or not 2 <= len(described.split()) <= len(text.split()) - 2:
         return None
     start -= 4 if text[:start].lower().endswith("the ") else 0
     inner = Question(text[start:end], "value", question.period, "now", original=text[start:end])

@@ -14,30 +14,35 @@ from graphengine.model.periods import Period, micros
 from graphengine.retrieve.answers.choosing import holding
 from graphengine.retrieve.answers.events import dated_event
 from graphengine.retrieve.answers.graph_tracks import graph_track, slot_track
-from graphengine.retrieve.answers.hops import find_hop
+from graphengine.retrieve.answers.hops import Hop, find_hop
+from graphengine.retrieve.answers.mending import mended
 from graphengine.retrieve.answers.narratives import narrated
 from graphengine.retrieve.answers.proposals import Proposal, propose, surest
 from graphengine.retrieve.answers.read_tracks import read_track
 from graphengine.retrieve.answers.renames import under_other_name
 from graphengine.retrieve.answers.routes import find_routes, shared_part
 from graphengine.retrieve.answers.tracks import Held, Track
-from graphengine.retrieve.answers.vetting import is_anothers, vetted
-from graphengine.retrieve.answers.weighing import convincing, one_per_breath, weighed
-from graphengine.retrieve.answers.windows import Excerpt, excerpts_of, windows
+from graphengine.retrieve.answers.vetting import vetted
+from graphengine.retrieve.answers.weighing import convincing, one_per_breath, plausible
+from graphengine.retrieve.answers.windows import LONG_TEXT, Excerpt, excerpts_of, windows
 from graphengine.retrieve.search import SearchOptions, find_passages
 from graphengine.retrieve.search.pool import Candidate
 from graphengine.retrieve.view import View
 
 _LONGEST_QUESTION, _PASSAGES = 400, 14
-_SURE_ENOUGH = 0.75
+_SURE_ENOUGH, _BEYOND_DOUBT = 0.75, 0.9
 
 
 class Found(NamedTuple):
-    """A track, the part of the asked period in which it applies, and the hops that led to it."""
+    """A track, the part of the asked period in which it applies, and the hops that led to it.
+
+    `is_denied` says that the track is empty because the text rules its value out.
+    """
 
     track: Track
     period: Period | None
     via: tuple[Fact, ...] = ()
+    is_denied: bool = False
 
 
 class Lookup:
@@ -80,15 +85,20 @@ class Lookup:
         ]
         if not unread or (found and all(episode.kind == "fact" for episode in unread)):
             return found
-        if hops_left and not direct:
-            hopped = self._by_hops(question, period, hops_left)
-            if hopped is not None:
-                return hopped
+        hop = find_hop(question) if hops_left and not direct else None
+        hopped = self._by_hop(hop, question, period, hops_left) if hop else None
+        # Questions about an article often describe its subject, which needs no looking up.
+        if not sureness(hopped or []) and any(len(one.text) > LONG_TEXT for one in unread):
+            hopped = None
+        if hop and hopped is not None and (sureness(hopped) or not hop.may_be_a_name):
+            return hopped
         if len(found) > 1:
             return found
-        only = found[0] if found else Found([], period)
-        track = self._read(question, period, excerpts, only.track)
-        return [only._replace(track=track)] if track else found
+        read = self._read(question, period, excerpts, found[0] if found else Found([], period))
+        # It takes a sure reading to show that what looked like a description was a name.
+        if hopped is not None and sureness([read]) < _BEYOND_DOUBT:
+            return hopped
+        return [read] if read.track or read.is_denied else found
 
     def event(self, question: Question, period: Period | None) -> Held | None:
         if not self._can_read(question):
@@ -115,13 +125,10 @@ class Lookup:
     def _cut_excerpts(self, question: Question, period: Period | None) -> list[Excerpt]:
         return excerpts_of(self.passages(question), question.text, period)
 
-    def _by_hops(
-        self, question: Question, period: Period | None, hops_left: int
+    def _by_hop(
+        self, hop: Hop, question: Question, period: Period | None, hops_left: int
     ) -> list[Found] | None:
         """None if the question is better read as a whole."""
-        hop = find_hop(question)
-        if hop is None:
-            return None
         found = []
         steps = self.find(hop.inner, period, 0)
         # A description stands for a person or a thing. An amount means that it was none.
@@ -134,36 +141,37 @@ class Lookup:
                     one._replace(via=(*step.via, held.fact, *one.via))
                     for one in self.find(hop.outer(question, held.value), within, hops_left - 1)
                 ]
-        sureness = max((held.confidence for one in found for held in one.track), default=0.0)
-        return found if sureness >= _SURE_ENOUGH or (steps and hop.is_sure) else None
+        return found if sureness(found) >= _SURE_ENOUGH or (steps and hop.is_sure) else None
 
     def _read(
-        self, question: Question, period: Period | None, excerpts: list[Excerpt], known: Track
-    ) -> Track:
+        self, question: Question, period: Period | None, excerpts: list[Excerpt], in_graph: Found
+    ) -> Found:
+        known = in_graph.track
         asker = self._asker.name if self._asker else None
         proposals, coexists = propose(question.text, asker, excerpts)
         if renamed := under_other_name(self._views, question.text, excerpts):
             proposals = surest(proposals + propose(renamed, asker, excerpts)[0])
         proposals = [one for view in self._views for one in vetted(view, proposals)]
-        proposals = weighed(proposals, question, asker)
+        proposals = plausible(proposals, question)
         is_open = not known and question.form == "value"
         if is_open and period and (told := narrated(proposals, question.text, period)) is not None:
-            return told
-        proposals = convincing(proposals)
+            return in_graph._replace(track=told)
+        proposals = mended(convincing(proposals), question)
         for proposal in sorted(proposals, key=lambda one: -one.confidence)[:3]:
             known = known or slot_track(self._view_of(proposal), proposal)
-        proposals = [
-            one
-            for one in proposals
-            if one.quote.episode.kind == "text"
-            and (renamed or not is_anothers(self._view_of(one), one, known))
-        ]
-        return read_track(
+        proposals = [one for one in proposals if one.quote.episode.kind == "text"]
+        track = read_track(
             proposals if coexists else one_per_breath(proposals), coexists, known, question.text
         )
+        is_denied = not track and any(one.is_denial for one in proposals)
+        return in_graph._replace(track=track, is_denied=is_denied)
 
     def _view_of(self, proposal: Proposal) -> View:
         return next(view for view in self._views if view.space.name == proposal.quote.episode.space)
+
+
+def sureness(found: list[Found]) -> float:
+    return max((held.confidence for one in found for held in one.track), default=0.0)
 
 
 def _is_closed(track: Track, period: Period | None) -> bool:

@@ -13,6 +13,8 @@ from graphengine.retrieve.answers.tracks import Held, Quote, Track, read_fact
 
 _LOOK_BACK, _MOST_WORDS = 500, 13
 _BAR = 0.15
+# Dates tell more than the reader's confidence does, so that is raised to this power.
+_FLATTENED = 0.6
 # How surely a date belongs to a value, by where it stands, and the fit of a value with none.
 _IN_SENTENCE, _CARRIED, _UNDATED = 0.8, 0.5, 0.1
 # The years in which a fit halves, and what is left of it after a rival starts or with no name.
@@ -55,7 +57,10 @@ def narrated(proposals: list[Proposal], question: str, period: Period) -> Track 
     if not best.is_in_long_text or best.quote.episode.at.year <= period.start.year + 1:
         return None
     dated = [_dated(_in_full(one)) for one in proposals if one.sign not in "x0c"]
-    scored = [(one.proposal.confidence * _fit(one, dated, period), one.proposal) for one in dated]
+    scored = [
+        (one.proposal.confidence**_FLATTENED * _fit(one, dated, period), one.proposal)
+        for one in dated
+    ]
     scored.sort(key=lambda pair: -pair[0])
     chosen: list[tuple[float, Proposal]] = []
     for score, one in scored:

@@ -1,4 +1,4 @@
-"""Have the reader propose values, and date each by its time phrase."""
+"""Have the reader propose values."""
 
 import re
 from datetime import datetime
@@ -7,13 +7,12 @@ from typing import NamedTuple, Self
 
 from graphengine.language.reader.marks import Mark
 from graphengine.language.times import TimePhrase, find_phrases
+from graphengine.retrieve.answers.dating import phrases_of
 from graphengine.retrieve.answers.tracks import Quote, share_named
 from graphengine.retrieve.answers.windows import LONG_TEXT, Excerpt, windows
 
 _SELF = re.compile(r"(?i)i|me|my|mine|myself|i['’]?m|i['’](?:ve|ll)")
-_TIME_SPENT = re.compile(r"(?i)(\w+ (?:years?|yrs?|months?)) (?:as|at|in|with|of|on) (?:\w+ )?$")
-# The chance that a phrase needs to date a value, and how near the best a rival must come.
-_DATED, _RIVAL = 0.25, 0.6
+_NEGATION = re.compile(r"(?i)\b(?:no|not|never|none|without|don['’]?t|\w+n['’]t)\b")
 # The chance of coexisting that is enough when values are given as a list.
 _IF_LISTED, _LIST_JOINTS = 0.15, (" and ", ", and ", " & ", " n ")
 
@@ -31,6 +30,17 @@ class Proposal(NamedTuple):
     @property
     def is_in_long_text(self) -> bool:
         return len(self.quote.episode.text) > LONG_TEXT
+
+    @property
+    def is_time(self) -> bool:
+        """Whether the value is itself a date."""
+        text = f"on {self.value}"
+        return any(one.span == (0, len(text)) for one in find_phrases(text, self.quote.episode.at))
+
+    @property
+    def is_denial(self) -> bool:
+        """Whether it calls a value off, or says outright that there is none."""
+        return self.sign in "xc" or (self.sign == "0" and bool(_NEGATION.search(self.value)))
 
     def is_same_value(self, other: Self) -> bool:
         return 1 in (share_named(self.value, other.value), share_named(other.value, self.value))
@@ -78,37 +88,5 @@ def _proposal(mark: Mark, excerpt: Excerpt) -> Proposal:
     episode, quote = excerpt.episode, excerpt.quote(mark.span)
     value = episode.speaker if _SELF.fullmatch(quote.text) else " ".join(quote.text.split())
     sign = max(mark.signs, key=lambda one: mark.signs[one])
-    spent = _TIME_SPENT.search(episode.text[max(quote.start - 40, 0) : quote.start])
-    # "Nine years at Norde" has no word that the time grammar would start from.
-    phrases = find_phrases(f"for {spent[1]}", episode.at) if spent and sign == "=" else []
-    dating = tuple(phrases) or _dating(mark, excerpt, sign)
-    return Proposal(value, quote, sign, dating, mark.confidence)
-
-
-def _dating(mark: Mark, excerpt: Excerpt, sign: str) -> tuple[TimePhrase, ...]:
-    scored = []
-    for phrase in find_phrases(excerpt.turn.text, excerpt.episode.at, None):
-        start, end = phrase.span
-        chances = [chance for (a, b), chance in mark.dating if a < end and start < b]
-        is_the_value = start < mark.span[1] and mark.span[0] < end
-        if chances and not is_the_value:
-            scored.append(((max(chances) + sum(chances) / len(chances)) / 2, phrase))
-    best = max((chance for chance, _ in scored), default=0.0)
-    rivals = [pair for pair in scored if pair[0] >= max(_DATED, _RIVAL * best)]
-    if len(rivals) == 2:
-        first, last = sorted((phrase for _, phrase in rivals), key=_place_in_time)
-        is_pair = last.kind == "until" or (sign == "~" and last.kind == "at")
-        if is_pair and first.kind in ("at", "since") and sign in "=+~":
-            return first, last
-    unfit = "since" if sign in "-0" else "until"
-
-    def fit(pair: tuple[float, TimePhrase]) -> float:
-        chance, phrase = pair
-        gap = max(phrase.span[0] - mark.span[1], mark.span[0] - phrase.span[1])
-        return chance - 0.5 * (phrase.kind == unfit) - gap / 400
-
-    return (max(rivals, key=fit)[1],) if rivals else ()
-
-
-def _place_in_time(phrase: TimePhrase) -> tuple[int, int]:
-    return (phrase.last or phrase.first or phrase.period).bounds
+    phrases = phrases_of(mark, sign, excerpt.turn.text, episode.at)
+    return Proposal(value, quote, sign, phrases, mark.confidence)

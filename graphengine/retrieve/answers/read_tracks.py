@@ -180,6 +180,7 @@ def _held(
     origins = [sources[entry.claim.id] for entry in interval.supports]
     known = [origin for origin in origins if isinstance(origin, Held)]
     read = [origin for origin in origins if isinstance(origin, Proposal)]
+    enders = [sources[entry.claim.id] for entry in interval.ended_by]
     quotes = [quote for held in known for quote in held.quotes]
     quotes = list(dict.fromkeys([*quotes, *(sentence_around(one.quote) for one in read)]))
     value = known[0].value if known else values.fullest(interval.value)
@@ -198,4 +199,7 @@ def _held(
         max(origin.confidence for origin in origins),
         is_change=interval.supports[0].kind == "starts",
         besides=tuple(name for one in read for name in one.besides),
+        ending_words=" ".join(
+            one.value for one in enders if isinstance(one, Proposal) and one.sign == "0"
+        ),
     )

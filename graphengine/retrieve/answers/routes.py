@@ -72,6 +72,9 @@ def find_routes(
         for match in re.finditer(r"\w+", text)
         for stem in terms(match[0])
     ]
+    # "What does my uncle do?" asks for his work, though "do" is no word of any relation.
+    if re.search(r"(?i)\b(?:do|does|did)\b.* do\W*$", text):
+        return []
     names = [(named.entity_id, named.span) for named in view.named_in(text)]
     if asker_id and (me := SELF_REFERENCE.search(text)):
         names.insert(0, (asker_id, me.span()))

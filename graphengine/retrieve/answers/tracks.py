@@ -1,5 +1,6 @@
 """A track: the values that one attribute has had, whether the graph or the reader found them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -27,7 +28,7 @@ class Held(NamedTuple):
 
     `ended` is the unit of time in which it is said to have ended. `claims` are the stored ones
     about this value, and `besides` what the reader found in the same breath. `is_change` says that
-    its start was reported, with a date or not.
+    its start was reported, with a date or not. `ending_words` told of its end without naming it.
     """
 
     value: str
@@ -39,6 +40,7 @@ class Held(NamedTuple):
     claims: tuple[Claim, ...] = ()
     besides: tuple[str, ...] = ()
     is_change: bool = False
+    ending_words: str = ""
 
     @property
     def period(self) -> Period:
@@ -81,8 +83,10 @@ def key_terms(name: str) -> list[str]:
 def share_named(name: str, text: str) -> float:
     """The share of the name's words that the text holds. "Pixel 8" does not name "Pixel 9"."""
     own, words = key_terms(name), terms(text)
-    missing = [stem for stem in own if stem not in words]
+    missing = [stem for stem in own if stem not in words and stem.removeprefix("re") not in words]
     if len(missing) == len(own):
+        return 0.0
+    if _is_other_sort(own, missing, text):
         return 0.0
     if any(_is_number(stem) for stem in missing):
         beside = {
@@ -94,6 +98,14 @@ def share_named(name: str, text: str) -> float:
         if any(_is_number(word) and word not in own for word in beside) or _is_number(own[0]):
             return 0.0
     return 1 - len(missing) / len(own)
+
+
+def _is_other_sort(own: list[str], missing: list[str], text: str) -> bool:
+    """ "A senior associate" does not name "junior associate"."""
+    if len(own) != 2 or missing != own[:1]:
+        return False
+    pairs = re.findall(r"(?i)\ban? (\w+ \w+)", text)
+    return any(terms(pair)[1:] == own[1:] for pair in pairs)
 
 
 def _is_number(stem: str) -> bool:

@@ -1,11 +1,8 @@
 """Hold the reader's proposals to what the store knows of them: retractions and later versions."""
 
-from dataclasses import replace
-
 from graphengine.model.periods import Period
-from graphengine.retrieve.answers.graph_tracks import stated_beside
 from graphengine.retrieve.answers.proposals import Proposal
-from graphengine.retrieve.answers.tracks import Quote, Track, share_named
+from graphengine.retrieve.answers.tracks import Quote, share_named
 from graphengine.retrieve.view import View
 from graphengine.stores.protocol import ClaimFilter, EpisodeFilter
 
@@ -17,21 +14,6 @@ def vetted(view: View, proposals: list[Proposal]) -> list[Proposal]:
     own = [one for one in proposals if one.quote.episode.space == view.space.name]
     standing = _unretracted(view, own) if own else []
     return standing + [end for one in standing if (end := _dropped(view, one))]
-
-
-def is_anothers(view: View, proposal: Proposal, known: Track) -> bool:
-    """Whether the graph has this episode give the value to someone else, in the same relation."""
-    if not known or any(held.mentioned_in(proposal.value) == 1 for held in known):
-        return False
-    where = replace(stated_beside(view, proposal), relations={held.fact.relation for held in known})
-    return any(
-        share_named(proposal.value, name) == 1 and not known[0].fact.text.count(other)
-        for fact in view.space.facts(where, limit=_MOST_ROWS)
-        for name, other in ((fact.object, fact.subject), (fact.subject, fact.object))
-        if (name == fact.object) == (known[0].value == known[0].fact.object)
-        and "person" in {one.type for one in view.entities([fact.subject_id, fact.object_id])}
-        and other != proposal.quote.episode.speaker
-    )
 
 
 def _unretracted(view: View, proposals: list[Proposal]) -> list[Proposal]:
