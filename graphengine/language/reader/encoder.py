@@ -38,15 +38,15 @@ class Layer(nn.Module):
         )
         heard = scaled_dot_product_attention(query, key, value, is_seen, chance)
         states = self.mix_norm(states + dropout(self.mix(heard.transpose(1, 2).flatten(2)), chance))
-        states = self.norm(states + dropout(self.narrow(gelu(self.widen(states))), chance))
-        return states
+        out: Tensor = self.norm(states + dropout(self.narrow(gelu(self.widen(states))), chance))
+        return out
 
 
 class Encoder(nn.Module):
     def __init__(self, words: Tensor, positions: Tensor) -> None:
         super().__init__()
-        self.words = nn.Embedding.from_pretrained(words)
-        self.positions = nn.Embedding.from_pretrained(positions)
+        self.words = nn.Embedding.from_pretrained(words)  # type: ignore[no-untyped-call]
+        self.positions = nn.Embedding.from_pretrained(positions)  # type: ignore[no-untyped-call]
         self.norm = nn.LayerNorm(WIDTH)
         self.layers = nn.ModuleList(Layer() for _ in range(_LAYERS))
 
