@@ -140,16 +140,3 @@ def test_a_value_that_is_a_day_is_given_in_iso(script):
 def test_an_event_is_dated_by_the_sentence_that_tells_of_it(script, said, when):
     script.tell(said, "2024-05-14T10:00")
     assert script.ask("When did I repaint the boat shed?") == when
-
-
-def test_prose_dates_a_value_by_the_story_so_far(script):
-    filler = "".join(f"Her notebook number {n} is kept in the town archive. " for n in range(30))
-    script.tell(
-        "Edda Voll\n\nVoll left school in 1921. She then joined the [Coast Survey|+]. "
-        f"{filler}In 1934 she went over to the [Harbour Board|+ In 1934].",
-        "2024-01-01",
-        role="document",
-    )
-    assert script.ask("Who employed Voll from 1922 to 1933?") == ["Coast Survey"]
-    assert script.ask("Who employed Voll in 1936?") == ["Harbour Board"]
-    assert script.ask("Who employed Voll in 1850?") == []

@@ -126,5 +126,11 @@ def _spans(text: str, turn: int, layout: Layout, chances: list[float]) -> list[t
             and not text[slice(*words[last])].isupper()
         ):
             last -= 1
+        if first < last and _is_stray_bracket(text, words[first][0], words[last][1]):
+            last -= 1
         found.append(((words[first][0], words[last][1]), peak))
     return sorted(found)
+
+
+def _is_stray_bracket(text: str, start: int, end: int) -> bool:
+    return text[end - 1] == ")" and "(" not in text[start:end]

@@ -79,6 +79,7 @@ def add_rules(grammar: Grammar) -> None:
     _add_bounds(grammar)
     # After the single times, so that Sep-23-2020 is a day and not a range.
     grammar.add("PHRASE", "from|between|in|on|during|for? RANGE")
+    grammar.add("PHRASE", "as from RANGE")
 
 
 def single(kind: PhraseKind, when: When) -> Meaning:

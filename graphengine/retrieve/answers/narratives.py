@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphengine.language.times import TimePhrase
-from graphengine.model.periods import Period
+from graphengine.model.periods import Period, micros
 from graphengine.retrieve.answers.proposals import Proposal
 from graphengine.retrieve.answers.sentences import YEAR, dates_in, extent, sentence_around
 from graphengine.retrieve.answers.tracks import Held, Quote, Track, read_fact
@@ -17,6 +17,8 @@ _BAR = 0.15
 _FLATTENED = 0.6
 # How surely a date belongs to a value, by where it stands, and the fit of a value with none.
 _IN_SENTENCE, _CARRIED, _UNDATED = 0.8, 0.5, 0.1
+# The fit of an undated value that is said to hold now, to a period that ends now.
+_CURRENT = 0.5
 # The years in which a fit halves, and what is left of it after a rival starts or with no name.
 _FADE, _DISPLACED, _COMMON_NOUN = 4.0, 0.3, 0.4
 _NAME_WORD = r"(?:[A-Z] ?\.|(?:St|Dr|Co|Jr) ?\.|[A-ZÀ-ÞČŠŽ][\w'’-]*)"
@@ -37,7 +39,9 @@ class _Dated(NamedTuple):
 
     @property
     def is_end(self) -> bool:
-        return self.proposal.sign in "-0" or self.phrases[0].kind in ("until", "before")
+        """In "at A until 1990, when she moved to B", the date is A's end and B's start."""
+        sign = self.proposal.sign
+        return sign in "-0" or (sign != "+" and self.phrases[0].kind in ("until", "before"))
 
     @property
     def is_range(self) -> bool:
@@ -72,8 +76,13 @@ def narrated(proposals: list[Proposal], question: str, period: Period) -> Track 
 
 
 def _fullest(proposal: Proposal, others: list[Proposal]) -> Proposal:
-    """Prose gives a name in full once, and then a surname."""
-    fuller = (one.value for one in others if one.value.endswith(f" {proposal.value}"))
+    """Prose gives a name in full once, and then a part of it."""
+    part = f" {proposal.value}"
+    fuller = (
+        one.value
+        for one in others
+        if one.value.endswith(part) or (f"{part} " in f" {one.value}" and one.confidence > 0.5)
+    )
     return proposal._replace(value=next(fuller, proposal.value))
 
 
@@ -114,17 +123,21 @@ def _dated(proposal: Proposal) -> _Dated:
 
 def _fit(one: _Dated, everything: list[_Dated], period: Period) -> float:
     """How likely the value is to have held in the period."""
-    if not one.phrases:
-        return _UNDATED
     start, end = (bound / YEAR for bound in period.bounds)
+    if not one.phrases:
+        # What holds as the text is written is likelier to have held the nearer the period is.
+        age = micros(one.proposal.quote.episode.at) / YEAR - end
+        return max(_UNDATED, _CURRENT * _near(max(age, 0)) * (one.proposal.sign == "="))
     first, last = one.bounds
     length = max(end - start, 1.0)
     if one.is_range:
         shared = min(end, last) - max(start, first)
         fit = max(shared / min(end - start, last - first), 0.0) if shared > 0 else 0.0
         fit *= 0.3 if shared <= 1.01 < min(end - start, last - first) - 0.5 else 1
+        # A loan spell answers better than the long contract around it.
+        fit *= (max(shared, 0) / (max(end, last) - min(start, first))) ** 0.3
     elif one.is_end:
-        fit = _near(first - end) if first >= end else max(first - start, 0) / length
+        fit = _near(first - end) if first >= end else max((first + last) / 2 - start, 0) / length
     elif first <= start + 1:
         is_displaced = any(
             last <= other.bounds[0] <= start
@@ -136,7 +149,7 @@ def _fit(one: _Dated, everything: list[_Dated], period: Period) -> float:
         fit = _near(max(start - last, 0)) * (_DISPLACED if is_displaced else 1)
         fit *= 1 if first < end else 0.2
     else:
-        fit = 0.7 * max(end - last, 0) / length + (0.15 if first < end + 1 else 0)
+        fit = 1.2 * max(end - last, 0) / length + (0.1 if first < end + 1 else 0)
     return one.sureness * fit + (1 - one.sureness) * _UNDATED * (first < end + 10)
 
 

@@ -14,16 +14,24 @@ from graphengine.model.periods import Period
 from graphengine.retrieve.answers.tracks import Quote
 
 YEAR = 365.25 * 86_400 * 10**6  # in microseconds, as `Period.bounds` are
-_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b[A-Z] )(?<!\b[DMS][rst])(?<!\b[DMS][rst] )(?<!\bMrs)[.!?]+[\"”)]*\s+|\n+"
+_END = re.compile(r"[.!?]+[\"”)]*\s+|\n+")
+# An initial, a title with no vowel ("Dr", "Sgt"), or one of the common titles that have one.
+_SHORTENED = re.compile(
+    r"\b(?:(?!Ltd)[A-Z][b-df-hj-np-tv-xz]*|Capt|Col|Gen|Gov|Hon|Prof|Rev|Sen) ?$"
 )
 _REACH, _LONGEST_TITLE = 400, 90
 
 
 def sentences(text: str, start: int, end: int) -> list[Span]:
-    cuts = [start, *(match.end() for match in _END.finditer(text, start, end)), end]
+    stops = (one.end() for one in _END.finditer(text, start, end) if not _is_shortening(one))
+    cuts = [start, *stops, end]
     spans = [(a, a + len(text[a:b].rstrip())) for a, b in pairwise(cuts)]
     return [(a, b) for a, b in spans if a < b]
+
+
+def _is_shortening(stop: re.Match[str]) -> bool:
+    before = stop.string, max(stop.start() - 8, 0), stop.start()
+    return stop[0].rstrip(" ") == "." and bool(_SHORTENED.search(*before))
 
 
 def sentence_around(quote: Quote) -> Quote:
