@@ -70,7 +70,7 @@ ENDING = _words(
     "|(?:step|stood|stand|shut)(?:ped)? down|g[ia]ve up|moved? (?:out|away|off)|br(?:eak|oke) up"
     "|split up|c[oa]me off|g[eo]t rid|pass(?:ed)? away|hand(?:ed)? (?:over|back|off)|until|till"
     "|last day|graduated?|divorced?|decommissioned|discontinued?|scrap(?:ped)?"
-    "|moved? from|switch(?:ed)? off"
+    "|moved? from|switch(?:ed)? off|withdr[ae]w|step(?:ped)? (?:aside|back)|terminated?|lapsed?"
 )
 _ANY = _words(
     "any(?:one|body|thing)?|some(?:one|body)|(?:have|own|got|keep) an? (?:pet|car|job|partner|"

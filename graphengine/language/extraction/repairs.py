@@ -5,6 +5,7 @@ from graphengine.language.extraction.things import is_named_kind
 from graphengine.language.extraction.words import Word
 
 _ALSO_NOUNS = ("work", "works", "study", "studies")
+_SEQUELS = (",", "then", "afterwards", "later")
 
 
 def repair(piece: Piece) -> None:
@@ -22,6 +23,8 @@ def repair(piece: Piece) -> None:
             _make_second_verb(word, piece)
         elif word.dep == "conj" and not word.tag.startswith("VB"):
             _part_by_time(word, piece)
+        elif word.dep == "prep" and piece.at(index - 1) in _SEQUELS:
+            _part_at_repeat(word, piece)
 
 
 def _hang(word: Word, head: Word | None, dep: str) -> None:
@@ -63,6 +66,16 @@ def _join_tie(tie: Word, name: Word) -> None:
     if owned and owned.head is tie:
         _hang(owned, tie.head, tie.dep)
         _hang(tie, name, "compound")
+
+
+def _part_at_repeat(preposition: Word, piece: Piece) -> None:
+    """ "In Ayr until 2019, then in Graz until 2022" lists two places, though it has no "and"."""
+    earlier = [word for word in piece.words[: preposition.index] if word.lower == preposition.lower]
+    places = [time.index for time in piece.times]
+    if earlier and any(
+        earlier[-1].index < place <= preposition.index < places[-1] for place in places
+    ):
+        _hang(preposition, earlier[-1], "gapped")
 
 
 def _part_by_time(listed: Word, piece: Piece) -> None:

@@ -22,7 +22,7 @@ from graphengine.retrieve.answers.read_tracks import read_track
 from graphengine.retrieve.answers.renames import under_other_name
 from graphengine.retrieve.answers.routes import find_routes, shared_part
 from graphengine.retrieve.answers.tracks import Held, Track
-from graphengine.retrieve.answers.vetting import vetted
+from graphengine.retrieve.answers.vetting import is_anothers, vetted
 from graphengine.retrieve.answers.weighing import convincing, one_per_breath, plausible
 from graphengine.retrieve.answers.windows import LONG_TEXT, Excerpt, excerpts_of, windows
 from graphengine.retrieve.search import SearchOptions, find_passages
@@ -159,7 +159,11 @@ class Lookup:
         proposals = mended(convincing(proposals), question)
         for proposal in sorted(proposals, key=lambda one: -one.confidence)[:3]:
             known = known or slot_track(self._view_of(proposal), proposal)
-        proposals = [one for one in proposals if one.quote.episode.kind == "text"]
+        proposals = [
+            one
+            for one in proposals
+            if one.quote.episode.kind == "text" and not is_anothers(self._view_of(one), one, known)
+        ]
         track = read_track(
             proposals if coexists else one_per_breath(proposals), coexists, known, question.text
         )

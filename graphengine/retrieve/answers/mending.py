@@ -35,7 +35,7 @@ def mended(proposals: list[Proposal], question: Question) -> list[Proposal]:
         group: list[Proposal] = []
         for one in together:
             if named := _named(_as_ending(one, question), done):
-                group.append(_following(_begun(named), group))
+                group.append(_following(_begun(_as_news(named, done)), group))
                 group += _speaker_taking_over(named) if question.form != "when" else []
         done += _redated(group, done) or _without_echoes(_without_mistakes(group, done))
     return done
@@ -68,6 +68,18 @@ def _as_ending(proposal: Proposal, question: Question) -> Proposal:
     return proposal
 
 
+def _as_news(proposal: Proposal, earlier: list[Proposal]) -> Proposal:
+    """What began after the last value was told cannot correct it, unless that was a plan."""
+    if proposal.sign != "!" or proposal.is_time or not earlier:
+        return proposal
+    last = earlier[-1]
+    said = last.quote.episode.at
+    is_later = proposal.starts_after(said) and not last.starts_after(said)
+    return (
+        proposal._replace(sign="+") if is_later and not proposal.is_same_value(last) else proposal
+    )
+
+
 def _begun(proposal: Proposal) -> Proposal:
     """A spell that is under way ("while she is on leave") started, whether or not it has an end."""
     if proposal.sign != "~" or proposal.is_in_long_text or len(proposal.phrases) > 1:
@@ -93,7 +105,10 @@ def _following(proposal: Proposal, before: list[Proposal]) -> Proposal:
         return proposal
     previous, quote = before[-1], proposal.quote
     end = previous.phrases[-1].last
-    if end is None or previous.sign not in "~-" or any(one.first for one in proposal.phrases):
+    own = tuple(
+        one for one in proposal.phrases if one not in previous.phrases or one.kind != "range"
+    )
+    if end is None or previous.sign not in "~-" or any(one.first for one in own):
         return proposal
     text, sentence = quote.episode.text, sentence_around(quote)
     if not (
@@ -102,7 +117,7 @@ def _following(proposal: Proposal, before: list[Proposal]) -> Proposal:
     ):
         return proposal
     start = TimePhrase(span=(0, 0), kind="since", period=end, first=end)
-    return proposal._replace(phrases=(start, *proposal.phrases))
+    return proposal._replace(phrases=(start, *own))
 
 
 def _speaker_taking_over(proposal: Proposal) -> list[Proposal]:

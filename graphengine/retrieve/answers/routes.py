@@ -35,6 +35,7 @@ _KINDS = {
 _TYPES = {"where": ("place", "organisation"), "who": ("person", "organisation")}
 # "Works as" is not "works", nor "led by" "led".
 _TURNING = frozenset({"as", "by"})
+_LOCATING = frozenset({"in", "at", "on", "to", "from"})
 _ANY_KIND = frozenset().union(*_KINDS.values())
 
 
@@ -76,9 +77,10 @@ def find_routes(
     if re.search(r"(?i)\b(?:do|does|did)\b.* do\W*$", text):
         return []
     names = [(named.entity_id, named.span) for named in view.named_in(text)]
-    if asker_id and (me := SELF_REFERENCE.search(text)):
-        names.insert(0, (asker_id, me.span()))
     names.sort(key=lambda name: name[1][0] - name[1][1])
+    if asker_id and (me := SELF_REFERENCE.search(text)):
+        # "I" names no value, so "Do I work at Norde?" must ask for my employers, not its staff.
+        names.insert(len(names) if question.form == "value" else 0, (asker_id, me.span()))
     for entity_id, span in names[:_MOST_STARTS]:
         # In "Does Mara live in Berlin?", the other name is the value that is asked about.
         values = [other for _, other in names if question.form != "value" and other != span]
@@ -123,7 +125,7 @@ class _Walk:
         for relation, side, used in matches:
             facts = self._facts(entity_id, relation, side)
             rest = [word for word in left if word not in used]
-            if facts and self._is_spent(rest, relation, span):
+            if facts and self._is_spent(rest, relation, span) and self._may_answer(relation):
                 yield Route(facts, entity_id, period, via)
                 return
             wider = (min(span[0], used[0].start), max(span[1], used[-1].start + len(used[-1].text)))
@@ -196,6 +198,12 @@ class _Walk:
     def _is_asked_type(self, relation: Relation) -> bool:
         asked = next((_TYPES[word.text] for word in self._words if word.text in _TYPES), ())
         return relation.object_type in asked
+
+    def _may_answer(self, relation: Relation) -> bool:
+        """What someone teaches is no answer to where they teach."""
+        if self._words[0].text != "where" or relation.object_type in _TYPES["where"]:
+            return True
+        return any(one.words & _LOCATING for one in _wordings(relation))
 
     def _facts(self, entity_id: str, relation: Relation, side: Side | None) -> list[Fact]:
         ids = [entity_id]

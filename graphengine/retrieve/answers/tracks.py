@@ -101,10 +101,10 @@ def share_named(name: str, text: str) -> float:
 
 
 def _is_other_sort(own: list[str], missing: list[str], text: str) -> bool:
-    """ "A senior associate" does not name "junior associate"."""
+    """ "A senior associate" does not name "junior associate", nor "the Ash ward" "Elm ward"."""
     if len(own) != 2 or missing != own[:1]:
         return False
-    pairs = re.findall(r"(?i)\ban? (\w+ \w+)", text)
+    pairs = re.findall(r"\b(?:[Aa]n? |[Tt]he (?=[A-Z]\w+ [a-z]))(\w+ \w+)", text)
     return any(terms(pair)[1:] == own[1:] for pair in pairs)
 
 

@@ -20,9 +20,16 @@ def are_times(track: Track) -> bool:
     return bool(track) and all(
         _CLOCK.search(held.value)
         or _WEEKDAY.search(held.value)
+        or _is_year(held)
         or find_phrases(f"on {held.value}", held.fact.recorded_at)
         for held in track
     )
+
+
+def _is_year(held: Held) -> bool:
+    """The words before it tell a year from an amount."""
+    is_like_one = re.fullmatch(r"[12]\d{3}", held.value)
+    return bool(is_like_one) and any(f" in {held.value}" in quote.text for quote in held.quotes)
 
 
 def as_given(held: Held, question: str) -> Held:

@@ -2,9 +2,9 @@
 
 from graphengine.model.periods import Period
 from graphengine.retrieve.answers.proposals import Proposal
-from graphengine.retrieve.answers.tracks import Quote, share_named
+from graphengine.retrieve.answers.tracks import Quote, Track, share_named
 from graphengine.retrieve.view import View
-from graphengine.stores.protocol import ClaimFilter, EpisodeFilter
+from graphengine.stores.protocol import ClaimFilter, EpisodeFilter, FactFilter
 
 _MOST_ROWS = 50
 
@@ -14,6 +14,23 @@ def vetted(view: View, proposals: list[Proposal]) -> list[Proposal]:
     own = [one for one in proposals if one.quote.episode.space == view.space.name]
     standing = _unretracted(view, own) if own else []
     return standing + [end for one in standing if (end := _dropped(view, one))]
+
+
+def is_anothers(view: View, proposal: Proposal, known: Track) -> bool:
+    """Whether the graph has this episode give the value to someone else, in the same relation."""
+    if not known or any(held.mentioned_in(proposal.value) == 1 for held in known):
+        return False
+    fact = known[0].fact
+    if known[0].value != fact.object or not fact.relation:
+        return False
+    episode = EpisodeFilter(ids=[proposal.quote.episode.id], known_at=view.known_at)
+    where = FactFilter(evidence=episode, relations=[fact.relation], known_at=view.known_at)
+    # Only a holder that is itself one of the values is surely someone else: my manager's manager.
+    value_ids = {held.fact.object_id for held in known}
+    return any(
+        other.subject_id in value_ids and share_named(proposal.value, other.object) == 1
+        for other in view.space.facts(where, limit=_MOST_ROWS)
+    )
 
 
 def _unretracted(view: View, proposals: list[Proposal]) -> list[Proposal]:

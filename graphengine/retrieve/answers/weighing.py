@@ -9,6 +9,7 @@ from graphengine.retrieve.answers.tracks import share_named
 
 _WOULD = re.compile(r"(?i)\b(?:i|we)(?:['’]d| would) (?!been|had|like you|\w+ed\b)")
 _JOKE = re.compile(r"(?i)\b(?:april fool|(?<!not )(?<!no )(?:joking|kidding)|jk\b|i wish[.!])")
+_PRANK = re.compile(r"(?i)\b(?:april fool|as a (?:joke|prank))")
 _CLAUSE = re.compile(r"(?:I|We|i|we) \w+")
 # The confidence that the best proposal needs, and that any needs.
 _SURE, _FAINT = 0.25, 0.15
@@ -35,8 +36,10 @@ def convincing(proposals: list[Proposal]) -> list[Proposal]:
         bar *= _IF_DATED if one.sign in "+!" and (one.phrases or one.is_time) else 1
         bar *= _IF_ANOTHER_ENDS if one.sign == "+" and _has_predecessor(one, proposals) else 1
         is_harmless = one.sign in "=~" and (not kept or one.is_same_value(kept[-1]))
-        if one.confidence >= max(_FAINT, 0 if is_harmless else bar):
+        if one.confidence >= max(_FAINT, bar):
             kept.append(one)
+        elif is_harmless and one.confidence >= _FAINT:
+            kept.append(one._replace(phrases=()) if kept and one.sign == "=" else one)
     return kept
 
 
@@ -75,6 +78,7 @@ def _is_no_value(proposal: Proposal, question: Question) -> bool:
     is_unreal = proposal.sign in "=+" and (
         _WOULD.search(text, sentence.start, quote.start)
         or _JOKE.search(text, quote.end, sentence.end + 30)
+        or _PRANK.search(sentence.text)
     )
     return bool(_CLAUSE.match(quote.text) or is_unchanged or is_unreal) or (
         is_given and " or " not in question.text and not proposal.is_in_long_text

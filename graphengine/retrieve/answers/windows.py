@@ -13,7 +13,6 @@ from graphengine.retrieve.search.pool import Candidate
 _WINDOW_CHARS, _MOST_CHARS = 1100, 2600
 # What is kept of the best episode if it is long, and of any other.
 LONG_TEXT, _OTHER_CHARS = 950, 800
-_BEST_CHARS = 950
 
 
 class Excerpt(NamedTuple):
@@ -52,7 +51,7 @@ def excerpts_of(found: Sequence[Candidate], question: str, period: Period | None
     excerpts, room = [], _MOST_CHARS
     for rank, group in enumerate(groups.values()):
         episode, parts = group[0].episode, sorted((c.chunk.start, c.chunk.end) for c in group)
-        budget = _OTHER_CHARS if rank else _BEST_CHARS
+        budget = _OTHER_CHARS if rank else LONG_TEXT
         if len(episode.text) > budget:
             parts = condensed(episode, parts, question, period, budget)
         room -= sum(end - start for start, end in parts)
