@@ -17,7 +17,7 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
 
 
-_AUXILIARY = "is|are|am|was|were|do|does|did|has|have|had|will|can|should|isn't|doesn't|didn't"
+_AUXILIARY = "(?:is|are|was|were|do|does|did|has|have|had|should)(?:n['’]t)?|am|will|can"
 _YES_NO = re.compile(rf"^(?:{_AUXILIARY})\b", re.IGNORECASE)
 _WH = _words("wh(?:o|om|ose|at|ich|ere|y|en)s?|how")
 _WHEN = re.compile(
@@ -46,7 +46,8 @@ _PRESENT = _words("is|are|am|do|does|has|have|still|current|will|should|can|\\w+
 _FUTURE = _words("will|going to")
 _EARLIER = _words(
     "previous(?:ly)?|former(?:ly)?|used? to(?= (?:be|live|work|have|own|drive|lead|run|play|go))"
-    "|(?:my|our|his|her|their) (?:old|last)|before(?: that| this| then)?(?=\\W*$)"
+    "|(?:my|our|his|her|their) (?:old|last)|the old(?= \\w+ (?:of|for)\\b)"
+    "|before(?: that| this| then)?(?=\\W*$)"
 )
 _FIRST = _words(
     "original(?:ly)?|initial(?:ly)?|at first|(?:my|our|his|her|their|the|\\w+['’]s) first"
@@ -75,6 +76,7 @@ ENDING = _words(
 _ANY = _words(
     "any(?:one|body|thing)?|some(?:one|body)|(?:have|own|got|keep) an? (?:pet|car|job|partner|"
     "girlfriend|boyfriend|manager|lead|owner|bike|flatmate|roommate)"
+    "|(?:have|got) (?:kids|children|pets|siblings|allergies)"
 )
 _DANGLING = re.compile(r"(?i)\s(?:back|as of|during|around|as at|at the time)\s*(?=[?.]?\s*$)")
 _AGAIN = _words("back|again|re(?:join|turn|start|sume)\\w*|last|most recently")
@@ -84,7 +86,8 @@ class Question(NamedTuple):
     """`text` is the question without its time. `anchor` is what `order` is relative to.
 
     `scope` says what to do when no time is given: take what holds now, the latest value, the one
-    before it, the first, or all of them.
+    before it, the first, or all of them. `asker` and `is_open` (it names no value) are filled in
+    from the store.
     """
 
     text: str
@@ -94,6 +97,8 @@ class Question(NamedTuple):
     order: Order | None = None
     anchor: str = ""
     original: str = ""
+    asker: str = ""
+    is_open: bool = False
 
     @property
     def is_about_end(self) -> bool:
@@ -104,7 +109,7 @@ class Question(NamedTuple):
         """Whether any value makes it true: "Do I smoke?", "Does Ana have a pet?"."""
         words = re.findall(r"[\w'’]+", re.sub(r"(?i)\b(?:still|any ?more)\b", "", self.text))
         is_bare_verb = len(words) <= 3 and not re.match(r"(?i)(?:is|was|are|were|am)\b", self.text)
-        return is_bare_verb or bool(_ANY.search(self.text))
+        return self.is_open or is_bare_verb or bool(_ANY.search(self.text))
 
     @property
     def is_about_return(self) -> bool:
@@ -158,6 +163,8 @@ def parse_question(text: str, now: datetime) -> Question:
         scope = "first"
     elif re.search(r"\b(?:has|have) (?:[\w']+ ){1,3}(?:\w+ed|been|had|won|met|read|done)\b", rest):
         scope = "ever"
+    elif _PREDECESSOR.match(rest):
+        scope = "previous"
     elif is_past and not is_now:
         scope = "latest"
     if scope == "previous":

@@ -64,7 +64,7 @@ def _with_name(question: Question, name: str) -> Question:
     def named(text: str) -> str:
         return re.sub(r"(?i)\bthe user\b", lambda _: name, text)
 
-    return question._replace(text=named(question.text), anchor=named(question.anchor))
+    return question._replace(text=named(question.text), anchor=named(question.anchor), asker=name)
 
 
 def _choose_all(question: Question, found: list[Found], view: View) -> Choice:
@@ -73,7 +73,7 @@ def _choose_all(question: Question, found: list[Found], view: View) -> Choice:
         asked = question
         if question.form == "when" and are_times(one.track):
             asked = question._replace(form="value", scope="now")
-        choice = choose(asked, one.track, one.period, view.now)
+        choice = choose(asked._replace(is_open=one.is_open), one.track, one.period, view.now)
         if one.is_denied and asked.form == "yes_no" and not asked.is_about_end:
             choice = Choice(["no"], [])
         if asked.form == "value":

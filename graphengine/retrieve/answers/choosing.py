@@ -8,11 +8,18 @@ from graphengine.language.questions import ENDING, Question
 from graphengine.language.terms import terms
 from graphengine.model.periods import TICK, Period, iso_at_precision
 from graphengine.retrieve.answers.sentences import dates_in
-from graphengine.retrieve.answers.tracks import Held, Track, key_terms
+from graphengine.retrieve.answers.tracks import Held, Track, key_terms, share_named
 from graphengine.retrieve.answers.windows import LONG_TEXT
 
 _NAMED = 0.3
 _IDLE = frozenset(terms("a an the my our i we it to of in on at for with and"))
+_DOER = re.compile(r"\b(?:do|does|did) ([A-Z][\w-]+(?: [A-Z][\w-]+)*) [a-z]")
+_WHAT_WENT = re.compile(
+    r"(?i)^who (?:left|quit|resigned|retired)\b(?!.* to\b)"
+    r"|\bdid .* (?:leave|quit|sell|cancel|give up|stop \w+ing|move (?:away )?from)\W*$"
+)
+_ONESELF = re.compile(r"(?i)\b(?:i|me)\b")
+_HAS_SORT = re.compile(r"\b(?:have|has|own|got|keep) an? ([a-z]+)\W*$")
 _FROM_TO = re.compile(r" from .* to ")
 _JUST = re.compile(
     r"(?i)\b(?:just|finally|officially|from now on|(?:is|are) now|(?:I|we)(?:['’]ve| have) \w+ed)\b"
@@ -38,7 +45,14 @@ def choose(question: Question, track: Track, period: Period | None, now: datetim
         return _yes_or_no(question, track, period, now)
     if question.form == "how_long":
         return _how_long(question, track, now)
-    return values_of(holding(question, track, period, now))
+    held = holding(question, track, period, now)
+    return values_of([one for one in held if not _is_the_doer(question, one)])
+
+
+def _is_the_doer(question: Question, held: Held) -> bool:
+    """ "Who does Tom report to?" is not answered by a stored fact whose value is Tom."""
+    doer = _DOER.search(question.text)
+    return bool(doer and held.fact.relation and share_named(doer[1], held.value) == 1)
 
 
 def values_of(held: list[Held]) -> Choice:
@@ -57,7 +71,8 @@ def holding(question: Question, track: Track, period: Period | None, now: dateti
         return begun[:1]
     over = [one for one in begun if one not in current]
     last_over = sorted(over, key=lambda one: one.period.bounds[1])[-1:]
-    if question.scope == "previous":
+    is_about_loss = question.scope == "latest" and _WHAT_WENT.search(question.text)
+    if question.scope == "previous" or (is_about_loss and last_over):
         return last_over
     events = [one for one in track if one.fact.is_event]
     return current or events or (last_over if question.scope == "latest" else [])
@@ -113,7 +128,10 @@ def named_in(text: str, track: Track) -> list[Held]:
 
 def _yes_or_no(question: Question, track: Track, period: Period | None, now: datetime) -> Choice:
     held = holding(question, track, period, now)
-    named = named_in(question.text, track)
+    asker = question.asker if _ONESELF.search(question.text) else ""
+    named = named_in(question.text, track) or [
+        one for one in track if one.value == asker or _is_of_asked_sort(question, one)
+    ]
     if matching := [one for one in held if one in named]:
         has_ended = all(one.fact.invalid_at and one.fact.invalid_at <= now for one in matching)
         is_denied = question.is_about_end and period is None and not has_ended
@@ -127,6 +145,16 @@ def _yes_or_no(question: Question, track: Track, period: Period | None, now: dat
         one.period.bounds[0] >= moment and not one.fact.valid_at_stated for one in track
     )
     return NOTHING if is_before_all else Choice(["no"], held or named or track[-1:])
+
+
+def _is_of_asked_sort(question: Question, held: Held) -> bool:
+    """Whether "Do I have a dog?" asks about this value, which was told as "a dog named Bruno"."""
+    sort = _HAS_SORT.search(question.text)
+    if sort is None:
+        return False
+    name = re.escape(held.value)
+    told = rf"\b{sort[1]},? (?:called |named |is )?{name}|{name},? (?:is )?(?:the|my|our|an?) {sort[1]}"
+    return any(re.search(told, quote.text) for quote in held.quotes)
 
 
 def _when(question: Question, track: Track, period: Period | None) -> Choice:

@@ -1,14 +1,12 @@
 """A route's facts as a track, with the words behind each."""
 
-from itertools import pairwise
-
 from graphengine.model.claims import Claim
 from graphengine.model.facts import Fact
 from graphengine.model.ontology import Relation
 from graphengine.model.periods import Period
 from graphengine.retrieve.answers.proposals import Proposal
 from graphengine.retrieve.answers.routes import Route
-from graphengine.retrieve.answers.tracks import Held, Quote, Track, share_named
+from graphengine.retrieve.answers.tracks import Held, Quote, Track, has_overlaps, share_named
 from graphengine.retrieve.view import View
 from graphengine.stores.protocol import ClaimFilter, EpisodeFilter, FactFilter
 
@@ -32,6 +30,7 @@ def graph_track(view: View, route: Route) -> tuple[Track, set[str]]:
         f.id: f.object_id if f.subject_id == route.holder_id else f.subject_id for f in route.facts
     }
     aliases = {entity.id: entity.aliases for entity in view.entities(value_ids.values())}
+    supporting = {row.claim_id for row in evidence if row.role == "supports"}
     track = [
         Held(
             value=fact.object if fact.subject_id == route.holder_id else fact.subject,
@@ -45,13 +44,25 @@ def graph_track(view: View, route: Route) -> tuple[Track, set[str]]:
             is_change=any(one.kind == "starts" for one in bearing.get((fact.id, "supports"), ())),
             claims=(
                 *bearing.get((fact.id, "supports"), ()),
-                *(one for one in bearing.get((fact.id, "ends"), ()) if one.kind == "ends"),
+                *(
+                    _as_end(one, fact)
+                    for one in bearing.get((fact.id, "ends"), ())
+                    if one.kind == "ends" or one.id not in supporting
+                ),
             ),
         )
         for fact in route.facts
     ]
     # An episode that only ends a value may well name a successor that the extractor missed.
     return track, {row.episode_id for row in evidence if row.role != "ends"}
+
+
+def _as_end(claim: Claim, fact: Fact) -> Claim:
+    """That Tom took over Atlas is, among the things that Ines leads, only an end."""
+    if claim.kind == "ends" or fact.invalid_at is None:
+        return claim
+    end = Period.instant(fact.invalid_at) if fact.invalid_at_stated else None
+    return claim.model_copy(update={"kind": "ends", "start": None, "end": end, "corrects": False})
 
 
 def slot_track(view: View, proposal: Proposal) -> Track:
@@ -80,10 +91,7 @@ def slot_track(view: View, proposal: Proposal) -> Track:
     )
     history = view.space.facts(slot)
     track = graph_track(view, Route(history, holder_id, None))[0]
-    overlaps = any(
-        a.period.overlaps(b.fact.valid_at, b.fact.invalid_at) for a, b in pairwise(track)
-    )
-    return [] if overlaps and episode.kind != "fact" else track
+    return [] if has_overlaps(track) and episode.kind != "fact" else track
 
 
 def _is_single(relation: Relation, asks_object: bool) -> bool:

@@ -22,7 +22,7 @@ from graphengine.retrieve.answers.read_tracks import read_track
 from graphengine.retrieve.answers.renames import under_other_name
 from graphengine.retrieve.answers.routes import find_routes, shared_part
 from graphengine.retrieve.answers.tracks import Held, Track
-from graphengine.retrieve.answers.vetting import is_anothers, vetted
+from graphengine.retrieve.answers.vetting import is_anothers, is_turned_round, vetted
 from graphengine.retrieve.answers.weighing import convincing, one_per_breath, plausible
 from graphengine.retrieve.answers.windows import LONG_TEXT, Excerpt, excerpts_of, windows
 from graphengine.retrieve.search import SearchOptions, find_passages
@@ -36,13 +36,15 @@ _SURE_ENOUGH, _BEYOND_DOUBT = 0.75, 0.9
 class Found(NamedTuple):
     """A track, the part of the asked period in which it applies, and the hops that led to it.
 
-    `is_denied` says that the track is empty because the text rules its value out.
+    `is_denied` says that the track is empty because the text rules its value out. `is_open` is
+    as in `Route`.
     """
 
     track: Track
     period: Period | None
     via: tuple[Fact, ...] = ()
     is_denied: bool = False
+    is_open: bool = False
 
 
 class Lookup:
@@ -64,7 +66,7 @@ class Lookup:
             asker_id = view.entity_of(self._asker) if self._asker else None
             for route in find_routes(view, question, asker_id, period):
                 track, episode_ids = graph_track(view, route)
-                found.append(Found(track, route.period, route.via))
+                found.append(Found(track, route.period, route.via, is_open=route.is_open))
                 episode_ids |= {i for fact in route.via for i in fact.episode_ids}
                 accounted |= {(view.space.name, episode_id) for episode_id in episode_ids}
         return found, accounted
@@ -157,6 +159,8 @@ class Lookup:
         if is_open and period and (told := narrated(proposals, question.text, period)) is not None:
             return in_graph._replace(track=told)
         proposals = mended(convincing(proposals), question)
+        if is_turned_round(proposals, known):
+            known = []
         for proposal in sorted(proposals, key=lambda one: -one.confidence)[:3]:
             known = known or slot_track(self._view_of(proposal), proposal)
         proposals = [

@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 
 from graphengine.language.questions import ENDING, Question
+from graphengine.language.terms import terms
 from graphengine.language.times import TimePhrase, find_phrases
 from graphengine.retrieve.answers.proposals import Proposal
 from graphengine.retrieve.answers.sentences import sentence_around
@@ -24,6 +25,9 @@ _FOR_NOW = re.compile(
 _LONG_AGO = re.compile(
     r"(?i)\b(?:was|were|used to|had|lived|worked|spent|served|back (?:then|in))\b"
 )
+_NEGATED_VERB = re.compile(
+    r"(?i)\b(?:do(?:es)?(?:n['’]?t| not)|can(?:['’]?t|not)|never|no longer) (\w+)"
+)
 _THEN = re.compile(r"(?i)\b(?:then|after(?: that|wards)|followed by)\b")
 _EVER_SINCE = re.compile(r"(?i)\b(?:ever since|since then|since\W*$)")
 
@@ -34,7 +38,7 @@ def mended(proposals: list[Proposal], question: Question) -> list[Proposal]:
     for _, together in groupby(proposals, key=lambda one: one.quote.episode):
         group: list[Proposal] = []
         for one in together:
-            if named := _named(_as_ending(one, question), done):
+            if named := _named(_as_denial(_as_ending(one, question), question), done):
                 group.append(_following(_begun(_as_news(named, done)), group))
                 group += _speaker_taking_over(named) if question.form != "when" else []
         done += _redated(group, done) or _without_echoes(_without_mistakes(group, done))
@@ -66,6 +70,19 @@ def _as_ending(proposal: Proposal, question: Question) -> Proposal:
     if rest and proposal.sign == "+" and question.form == "yes_no" and not question.is_about_end:
         return proposal._replace(value=rest, sign="-")
     return proposal
+
+
+def _as_denial(proposal: Proposal, question: Question) -> Proposal:
+    """ "I don't eat meat" does not say that meat is what I eat."""
+    if proposal.sign != "=" or _NEGATED_VERB.search(question.text):
+        return proposal
+    quote = proposal.quote
+    negated = _NEGATED_VERB.finditer(quote.episode.text, sentence_around(quote).start, quote.start)
+    is_denied = any(
+        quote.start - one.end() <= len(" any ") and set(terms(one[1])) & set(terms(question.text))
+        for one in negated
+    )
+    return proposal._replace(sign="-") if is_denied else proposal
 
 
 def _as_news(proposal: Proposal, earlier: list[Proposal]) -> Proposal:

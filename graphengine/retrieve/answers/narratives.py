@@ -44,6 +44,10 @@ class _Dated(NamedTuple):
         return sign in "-0" or (sign != "+" and self.phrases[0].kind in ("until", "before"))
 
     @property
+    def is_current(self) -> bool:
+        return self.proposal.sign == "=" or "current" in sentence_around(self.proposal.quote).text
+
+    @property
     def is_range(self) -> bool:
         return len(self.phrases) > 1 or self.phrases[0].kind == "range"
 
@@ -127,7 +131,7 @@ def _fit(one: _Dated, everything: list[_Dated], period: Period) -> float:
     if not one.phrases:
         # What holds as the text is written is likelier to have held the nearer the period is.
         age = micros(one.proposal.quote.episode.at) / YEAR - end
-        return max(_UNDATED, _CURRENT * _near(max(age, 0)) * (one.proposal.sign == "="))
+        return max(_UNDATED, _CURRENT * _near(max(age, 0)) * one.is_current)
     first, last = one.bounds
     length = max(end - start, 1.0)
     if one.is_range:
@@ -150,7 +154,7 @@ def _fit(one: _Dated, everything: list[_Dated], period: Period) -> float:
         fit *= 1 if first < end else 0.2
     else:
         fit = 1.2 * max(end - last, 0) / length + (0.1 if first < end + 1 else 0)
-    return one.sureness * fit + (1 - one.sureness) * _UNDATED * (first < end + 10)
+    return one.sureness * min(fit, 1) + (1 - one.sureness) * _UNDATED * (first < end + 10)
 
 
 def _near(years: float) -> float:

@@ -8,7 +8,14 @@ from graphengine.model.timeline import Entry, Interval, timeline
 from graphengine.retrieve.answers.graph_tracks import ending_unit
 from graphengine.retrieve.answers.proposals import Proposal
 from graphengine.retrieve.answers.sentences import sentence_around
-from graphengine.retrieve.answers.tracks import Held, Track, key_terms, read_fact, share_named
+from graphengine.retrieve.answers.tracks import (
+    Held,
+    Track,
+    has_overlaps,
+    key_terms,
+    read_fact,
+    share_named,
+)
 
 _Units = tuple[Period | None, Period | None]
 _NOBODY = Mention(name="")
@@ -21,6 +28,7 @@ def read_track(proposals: list[Proposal], coexists: bool, known: Track, question
     values = _Values([held.value for held in known])
     stored = {claim.id: (claim, held) for held in known for claim in held.claims}
     proposals = _reconciled(proposals, stored)
+    coexists = coexists or has_overlaps(known)
     if known and not any(one.confidence >= _NEWS for one in proposals):
         return known
     sources: dict[str, Proposal | Held] = {key: held for key, (_, held) in stored.items()}

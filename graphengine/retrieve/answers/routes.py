@@ -36,6 +36,9 @@ _TYPES = {"where": ("place", "organisation"), "who": ("person", "organisation")}
 # "Works as" is not "works", nor "led by" "led".
 _TURNING = frozenset({"as", "by"})
 _LOCATING = frozenset({"in", "at", "on", "to", "from"})
+_DO = re.compile(r"(?i)\b(?:do|does|did) (?:the )?$")
+_POSSESSIVE = re.compile(r"(?i)my|our")
+_ANOTHERS = re.compile(r"\w['’]s $")
 _ANY_KIND = frozenset().union(*_KINDS.values())
 
 
@@ -55,12 +58,16 @@ class Wording(NamedTuple):
 
 
 class Route(NamedTuple):
-    """The facts of the last hop, whose `side` is the answer, and those that led there."""
+    """The facts of the last hop, and those that led there.
+
+    `is_open` says that the question names no value to compare them with: "Am I married?".
+    """
 
     facts: list[Fact]
     holder_id: str
     period: Period | None
     via: tuple[Fact, ...] = ()
+    is_open: bool = False
 
 
 def find_routes(
@@ -125,8 +132,11 @@ class _Walk:
         for relation, side, used in matches:
             facts = self._facts(entity_id, relation, side)
             rest = [word for word in left if word not in used]
-            if facts and self._is_spent(rest, relation, span) and self._may_answer(relation):
-                yield Route(facts, entity_id, period, via)
+            gives_object = bool(facts) and facts[0].subject_id == entity_id
+            is_fit = self._may_answer(relation, gives_object)
+            if facts and is_fit and self._is_spent(rest, relation, span):
+                is_open = not self._value_ids and (gives_object or relation.symmetric)
+                yield Route(facts, entity_id, period, via, is_open)
                 return
             wider = (min(span[0], used[0].start), max(span[1], used[-1].start + len(used[-1].text)))
             hops = [f for f in facts if (period or view.valid).overlaps(f.valid_at, f.invalid_at)]
@@ -170,9 +180,15 @@ class _Walk:
             return None
         # In "Which employer did she work for?", the verb is the relation and the noun its kind.
         kind = {word.stem for word in left if self._is_asked_kind(word)}
+        verb = {word.stem for word in left if self._is_verb_of(span, word)}
         best = max(
             fitting,
-            key=lambda one: (len(one.stems - kind), len(one.words & spelled), -len(one.words)),
+            key=lambda one: (
+                len(one.stems - kind),
+                not (one.is_noun and one.stems & verb),
+                len(one.words & spelled),
+                -len(one.words),
+            ),
         )
         # A word that stands twice ("my manager's manager") is two hops: take the nearer.
         used = sorted(
@@ -186,10 +202,21 @@ class _Walk:
         leads = span[0] < used[-1].start or (
             best.is_noun and re.search(r"\b(?:of|for|at|on)\b", between)
         )
+        # In "Am I Tom's manager?" and "my sister's manager", the manager is not mine.
+        if best.is_noun and _ANOTHERS.search(self._question.text, span[1], used[0].start):
+            if not self._value_ids:
+                return None
+            leads = False
         side: Side = best.leader if leads else "object" if best.leader == "subject" else "subject"
         types = {relation.subject_type, relation.object_type}
         is_plain = relation.symmetric or (len(types) == 2 and ("" not in types or "value" in types))
         return relation, None if is_plain else side, used
+
+    def _is_verb_of(self, span: tuple[int, int], word: Word) -> bool:
+        """In "What does Tom lead?", "lead" is no noun."""
+        text = self._question.text
+        is_next = word.start == span[1] + 1 and not _POSSESSIVE.fullmatch(text, *span)
+        return is_next and bool(_DO.search(text, 0, span[0]))
 
     def _is_asked_kind(self, word: Word) -> bool:
         before = self._question.text[: word.start]
@@ -199,11 +226,15 @@ class _Walk:
         asked = next((_TYPES[word.text] for word in self._words if word.text in _TYPES), ())
         return relation.object_type in asked
 
-    def _may_answer(self, relation: Relation) -> bool:
-        """What someone teaches is no answer to where they teach."""
-        if self._words[0].text != "where" or relation.object_type in _TYPES["where"]:
+    def _may_answer(self, relation: Relation, gives_object: bool) -> bool:
+        """What someone teaches is no answer to where they teach, nor a town to who or why."""
+        asked = self._words[0].text
+        if asked == "why" or (asked == "who" and gives_object and relation.object_type == "place"):
+            return False
+        if asked != "where" or relation.object_type in _TYPES["where"]:
             return True
-        return any(one.words & _LOCATING for one in _wordings(relation))
+        is_located = any(one.words & _LOCATING for one in _wordings(relation))
+        return is_located and relation.object_type != "person"
 
     def _facts(self, entity_id: str, relation: Relation, side: Side | None) -> list[Fact]:
         ids = [entity_id]
@@ -231,6 +262,7 @@ class _Walk:
             is_change = word.stem in _CHANGES or ENDING.fullmatch(word.text)
             if not (
                 word.stem in _FILLER
+                or (word.stem == "use" and self._question.scope == "previous")
                 or (self._is_asked_kind(word) and word.stem in own | kinds)
                 or (describes and word.stem in _ANY_KIND)
                 or (self._question.form in ("when", "how_long") and (is_change or word.stem in own))

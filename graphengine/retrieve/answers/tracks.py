@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from graphengine.language.terms import STOP_TERMS, terms
@@ -56,6 +57,10 @@ class Held(NamedTuple):
 Track = list[Held]
 
 
+def has_overlaps(track: Track) -> bool:
+    return any(a.period.overlaps(b.fact.valid_at, b.fact.invalid_at) for a, b in pairwise(track))
+
+
 def read_fact(question: str, value: str, quotes: Sequence[Quote], **bounds: Any) -> Fact:
     """A fact that was read for one question. It is not stored, so it has no ids."""
     topic, first = question.rstrip("?"), quotes[0].episode
@@ -101,9 +106,12 @@ def share_named(name: str, text: str) -> float:
 
 
 def _is_other_sort(own: list[str], missing: list[str], text: str) -> bool:
-    """ "A senior associate" does not name "junior associate", nor "the Ash ward" "Elm ward"."""
-    if len(own) != 2 or missing != own[:1]:
+    """ "A senior associate" does not name "junior associate", nor "Team Ash" "Team Elm"."""
+    if len(own) != 2 or not missing:
         return False
+    if missing == own[1:]:
+        names = re.findall(r"(?=\b([A-Z]\w+) [A-Z]\w+\b(?!['’]s))", text)
+        return any(terms(first) == own[:1] for first in names)
     pairs = re.findall(r"\b(?:[Aa]n? |[Tt]he (?=[A-Z]\w+ [a-z]))(\w+ \w+)", text)
     return any(terms(pair)[1:] == own[1:] for pair in pairs)
 

@@ -16,6 +16,17 @@ def vetted(view: View, proposals: list[Proposal]) -> list[Proposal]:
     return standing + [end for one in standing if (end := _dropped(view, one))]
 
 
+def is_turned_round(proposals: list[Proposal], known: Track) -> bool:
+    """For "Does Ada work at Norde?", the graph may list Norde's staff and the reader Ada's jobs."""
+    best = max(proposals, key=lambda one: one.confidence, default=None)
+    if best is None or not known or any(held.mentioned_in(best.value) for held in known):
+        return False
+    fact = known[0].fact
+    return (
+        share_named(best.value, fact.subject if known[0].value == fact.object else fact.object) == 1
+    )
+
+
 def is_anothers(view: View, proposal: Proposal, known: Track) -> bool:
     """Whether the graph has this episode give the value to someone else, in the same relation."""
     if not known or any(held.mentioned_in(proposal.value) == 1 for held in known):
