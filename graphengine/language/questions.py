@@ -17,8 +17,10 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
 
 
-_AUXILIARY = "(?:is|are|was|were|do|does|did|has|have|had|should)(?:n['’]t)?|am|will|can"
+_AUXILIARY = "is|are|am|was|were|do|does|did|has|have|had|will|can|should"
 _YES_NO = re.compile(rf"^(?:{_AUXILIARY})\b", re.IGNORECASE)
+# "Don't I live in Oslo?" is answered as "Do I live in Oslo?" is.
+_NEGATED = re.compile(rf"^({_AUXILIARY})n['’]t\b", re.IGNORECASE)
 _WH = _words("wh(?:o|om|ose|at|ich|ere|y|en)s?|how")
 _WHEN = re.compile(
     r"^(?:(?:since|from|until|till|by) when|when|how long ago"
@@ -40,6 +42,10 @@ _NOW = _words(
 _EVER = _words(
     "ever|at any (?:point|time)|at some (?:point|time)|so far|over the years"
     "|over time|to date|in total"
+)
+_EXPERIENCE = re.compile(
+    r"\b(?:has|have) (?:[\w']+ ){1,3}(?:\w+ed|been|had|won|met|read|done)\b"
+    r"|^[Hh]a(?:s|ve) (?:[\w']+ ){1,3}(?:been to|visited|tried|seen|won|met|read)\b"
 )
 _PAST = _words("was|were|did|had|used|didn't|wasn't")
 _PRESENT = _words("is|are|am|do|does|has|have|still|current|will|should|can|\\w+['’]s|wh[a-z]+s")
@@ -117,7 +123,7 @@ class Question(NamedTuple):
 
 
 def parse_question(text: str, now: datetime) -> Question:
-    original = _POLITENESS.sub("", " ".join(text.split()))
+    original = _NEGATED.sub(r"\1", _POLITENESS.sub("", " ".join(text.split())))
     is_present = bool(_PRESENT.search(original))
     is_past = bool(_PAST.search(original)) or (not is_present and _has_past_form(original))
     looks_back = is_past or not is_present
@@ -125,7 +131,10 @@ def parse_question(text: str, now: datetime) -> Question:
     phrase = _time_asked_about(original, find_phrases(original, now, tense))
     rest = original
     if phrase:
-        rest = f"{original[: phrase.span[0]]} {original[phrase.span[1] :]}"
+        start, end = phrase.span
+        # In "What was it known as from 1990 to 1995?", "as" belongs to the verb.
+        start += len("as ") * (phrase.kind == "range" and original.startswith("as from", start))
+        rest = f"{original[:start]} {original[end:]}"
     is_today = (
         phrase
         and not is_past
@@ -161,7 +170,7 @@ def parse_question(text: str, now: datetime) -> Question:
         scope = "previous"
     elif _FIRST.search(rest):
         scope = "first"
-    elif re.search(r"\b(?:has|have) (?:[\w']+ ){1,3}(?:\w+ed|been|had|won|met|read|done)\b", rest):
+    elif _EXPERIENCE.search(rest):
         scope = "ever"
     elif _PREDECESSOR.match(rest):
         scope = "previous"

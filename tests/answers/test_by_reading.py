@@ -140,3 +140,35 @@ def test_a_value_that_is_a_day_is_given_in_iso(script):
 def test_an_event_is_dated_by_the_sentence_that_tells_of_it(script, said, when):
     script.tell(said, "2024-05-14T10:00")
     assert script.ask("When did I repaint the boat shed?") == when
+
+
+def test_a_year_can_be_the_value_that_is_asked_for(script):
+    script.tell("the mill was built in [1790|=]", "2024-01-10")
+    assert script.ask("In what year was the mill built?") == ["1790"]
+
+
+def test_having_one_of_a_sort(script):
+    script.tell("we have a ferret called [Moss|=]", "2024-01-10")
+    assert script.ask("Do we have a ferret?") == ["yes"]
+    assert script.ask("Do we have a parrot?") == ["no"]
+
+
+def test_a_shared_common_noun_is_not_the_same_place(script):
+    script.tell("the samples are in the [Larch freezer|=]", "2024-01-10")
+    assert script.ask("Are the samples in the Birch freezer?") == ["no"]
+
+
+def test_a_date_in_a_yes_or_no_question_may_be_the_value(script):
+    script.tell("the regatta is on [15 June|=]", "2025-01-10")
+    script.tell("regatta pushed to [20 July|+]", "2025-03-10")
+    assert script.ask("Is the regatta on 20 July?") == ["yes"]
+    assert script.ask("Is the regatta in July?") == ["yes"]
+    assert script.ask("Is the regatta on 15 June?") == ["no"]
+    assert script.ask("Was the regatta postponed?") == ["yes"]
+    assert script.ask("When was the regatta originally?") == ["2025-06-15"]
+
+
+def test_a_place_that_was_never_named_has_no_date(script):
+    script.tell("went to [Paris|+ on 3 May] on 3 May", "2025-05-10")
+    assert script.ask("When did I go to Paris?") == ["2025-05-03"]
+    assert script.ask("When did I go to Tokyo?") == []

@@ -93,3 +93,45 @@ def test_with_several_users_it_asks_who_is_speaking(memory):
     assert unsure.values == []
     assert "speaker" in unsure.text
     assert memory.ask("Where do I live?", speaker="Bo", reader=False).values == ["Malmo"]
+
+
+OWN_FACTS = [
+    ("Mara", "works_at", "Halden Marine", "2018", None),
+    ("Mara", "reports_to", "Tom Berg", "2020", None),
+    ("Ruth", "reports_to", "Mara", "2020", None),
+    ("Mara", "married_to", "Jonas", "2019", None),
+    ("Mara", "teaches", "chemistry", "2019", None),
+    ("Mara", "lives_in", "Berlin", "2019", None),
+    ("Mara", "lives_in", "Lisbon", "2023", None),
+    ("Tom Berg", "leads", "Team Plover", "2020", None),
+    ("Ines", "leads", "Team Kestrel", "2020", None),
+]
+OWN_ANSWERS = {
+    "Do I work at Halden Marine?": ["yes"],
+    "Don't I work at Halden Marine?": ["yes"],
+    "Is Tom Berg my manager?": ["yes"],
+    "Am I Ruth's manager?": ["yes"],
+    "Am I Tom Berg's manager?": ["no"],
+    "Am I married?": ["yes"],
+    "Who does Tom Berg manage?": ["Mara"],
+    "Who does Tom Berg report to?": [],
+    "What does Ines lead?": ["Team Kestrel"],
+    "Does Tom Berg lead Team Kestrel?": ["no"],
+    "What do I teach?": ["chemistry"],
+    "Where do I teach?": [],
+    "Where did I marry Jonas?": [],
+    "Where did I move from?": ["Berlin"],
+    "Who did I move with?": [],
+    "Why did I move?": [],
+    "Who used to live in Berlin?": ["Mara"],
+}
+
+
+def test_a_relation_is_read_from_the_side_that_is_asked_about(memory):
+    memory.add("Good morning", speaker="Mara")
+    fields = ("subject", "relation", "object", "valid_at", "invalid_at")
+    memory.add_facts([dict(zip(fields, row, strict=True)) for row in OWN_FACTS])
+    given = {
+        one: memory.ask(one, now=NOW, speaker="Mara", reader=False).values for one in OWN_ANSWERS
+    }
+    assert given == OWN_ANSWERS

@@ -119,3 +119,28 @@ def test_a_like_title_is_not_the_same_title(script):
 def test_a_short_question_about_a_quality_is_not_open(script):
     script.tell("Ada is [left-handed|=]", "2020-01-10")
     assert script.ask("Is Ada ambidextrous?") == ["no"]
+
+
+def test_what_began_later_is_a_change_and_no_correction(script):
+    script.tell("in goal for [Vale Rovers|=] again", "2022-05-14")
+    script.tell("signed for [Tarn United|! on 25 September] on 25 September", "2023-10-01")
+    assert script.ask("Who did I play for in February 2023?") == ["Vale Rovers"]
+
+
+def test_a_return_after_a_spell_does_not_share_its_dates(script):
+    spell = "From 4 May to 15 June"
+    script.tell("the kiln runs at [900|=]", "2024-02-12")
+    script.tell(f"{spell} it runs at [950|~ {spell}]. After that, [900|+ {spell}]", "2024-04-28")
+    assert script.ask("How hot was the kiln on 20 May 2024?") == ["950"]
+    assert script.ask("How hot is the kiln?") == ["900"]
+
+
+def test_a_negated_verb_does_not_assert_its_object(script):
+    script.tell("I don't eat [pork|=]", "2024-02-12")
+    assert script.ask("Do I eat pork?") == ["no"]
+
+
+def test_a_prank_changes_nothing(script):
+    script.tell("our chair is [Ottilie|=]", "2024-02-12")
+    script.tell("for April Fools, say that [the cat|+] is our new chair", "2025-04-01")
+    assert script.ask("Who is our chair?") == ["Ottilie"]

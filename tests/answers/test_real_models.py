@@ -71,3 +71,24 @@ def test_what_someone_does_is_not_their_name(memory):
     space = memory.in_space("family")
     space.add("My aunt Odile is a locksmith.", at="2024-01-10")
     assert space.ask("What does my aunt do?", now=NOW).values == ["locksmith"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "question", "expected"),
+    [
+        ("Ines leads Atlas.", "Tom took over Atlas from Ines.", "What does Ines lead?", []),
+        ("Ines leads Atlas.", "Tom took over Atlas from Ines.", "Who did Tom replace?", ["Ines"]),
+        (
+            "Ola works at Norde. Kari works at Norde too.",
+            "Ola quit Norde yesterday.",
+            "Does Kari work at Norde?",
+            ["yes"],
+        ),
+        ("My manager is Ines.", "Tom is my manager now.", "Who does Tom report to?", []),
+    ],
+)
+def test_reading_does_not_undo_what_the_graph_knows(memory, first, second, question, expected):
+    space = memory.in_space(question)
+    space.add(first, at="2025-01-05")
+    space.add(second, at="2025-03-05")
+    assert space.ask(question, now=NOW).values == expected

@@ -143,3 +143,10 @@ def test_odd_text_fails_no_episode(memory, text):
     memory.add(text)
     memory.flush()
     assert not memory.status().failures
+
+
+@pytest.mark.parametrize("joint", [", then", ",", ", afterwards", " and"])
+def test_each_place_in_a_list_keeps_its_own_dates(memory, joint):
+    memory.add(f"I lived in Graz from 2016 to 2020{joint} in Turin from 2021 to 2023.", at="2025")
+    years = [(one.object, one.valid_at.year) for one in memory.timeline("user", "lives_in")]
+    assert years == [("Graz", 2016), ("Turin", 2021)]

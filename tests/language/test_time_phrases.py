@@ -157,6 +157,11 @@ def test_each_clause_has_its_own_tense_unless_one_is_given():
     assert [p.period.start.year for p in find_phrases(text, NOW, "past")] == [2024, 2024]
 
 
+def test_as_from_may_open_a_range():
+    (phrase,) = find_phrases("valid as from May 2020 to June 2021", NOW)
+    assert (day(phrase.period.start), day(phrase.period.end)) == ("2020-05-01", "2021-07-01")
+
+
 def test_each_end_of_a_range_keeps_its_precision():
     (phrase,) = find_phrases("from 2005 to 3 May 2013", NOW)
     assert (phrase.first.precision, day(phrase.first.end)) == ("year", "2006-01-01")

@@ -9,7 +9,7 @@ from graphengine.language.questions import Question, parse_question
 from graphengine.model.facts import Fact
 from graphengine.model.periods import Period, iso_at_precision
 from graphengine.model.rows import Rows
-from graphengine.retrieve.answers.choosing import NOTHING, Choice, choose, values_of
+from graphengine.retrieve.answers.choosing import NOTHING, Choice, choose, is_set_for, values_of
 from graphengine.retrieve.answers.lookup import Found, Lookup, sureness
 from graphengine.retrieve.answers.relative import anchored_period, neighbour_in
 from graphengine.retrieve.answers.result import Answer
@@ -72,8 +72,11 @@ def _choose_all(question: Question, found: list[Found], view: View) -> Choice:
     for one in found:
         asked = question
         if question.form == "when" and are_times(one.track):
-            asked = question._replace(form="value", scope="now")
-        choice = choose(asked._replace(is_open=one.is_open), one.track, one.period, view.now)
+            scope = question.scope if question.scope in ("first", "previous") else "now"
+            asked = question._replace(form="value", scope=scope)
+        choice = is_set_for(question, one.track, view.now) or choose(
+            asked._replace(is_open=one.is_open), one.track, one.period, view.now
+        )
         if one.is_denied and asked.form == "yes_no" and not asked.is_about_end:
             choice = Choice(["no"], [])
         if asked.form == "value":
@@ -95,6 +98,8 @@ def _when(
         event = lookup.event(question, period)
         return choose(question._replace(text=""), [event] if event else [], None, view.now)
 
+    if lookup.names_a_stranger(question) and not lookup.in_graph(question, period)[0]:
+        return NOTHING, []
     # Among many like events, the reader takes one for another; the best sentence does not.
     if lookup.is_crowded(question):
         found = lookup.in_graph(question, period)[0]

@@ -2,13 +2,16 @@
 
 import re
 from datetime import datetime
+from itertools import product
 from typing import NamedTuple
 
 from graphengine.language.questions import ENDING, Question
 from graphengine.language.terms import terms
+from graphengine.language.times import find_phrases
 from graphengine.model.periods import TICK, Period, iso_at_precision
 from graphengine.retrieve.answers.sentences import dates_in
 from graphengine.retrieve.answers.tracks import Held, Track, key_terms, share_named
+from graphengine.retrieve.answers.values import are_times
 from graphengine.retrieve.answers.windows import LONG_TEXT
 
 _NAMED = 0.3
@@ -17,6 +20,10 @@ _DOER = re.compile(r"\b(?:do|does|did) ([A-Z][\w-]+(?: [A-Z][\w-]+)*) [a-z]")
 _WHAT_WENT = re.compile(
     r"(?i)^who (?:left|quit|resigned|retired)\b(?!.* to\b)"
     r"|\bdid .* (?:leave|quit|sell|cancel|give up|stop \w+ing|move (?:away )?from)\W*$"
+)
+_IS = re.compile(r"(?i)(?:is|are)\b")
+_WAS_CHANGED = re.compile(
+    r"(?i)\b(?:chang(?:e|ed)|postponed|rescheduled|delayed|renamed|replaced|been moved)\W*$"
 )
 _ONESELF = re.compile(r"(?i)\b(?:i|me)\b")
 _HAS_SORT = re.compile(r"\b(?:have|has|own|got|keep) an? ([a-z]+)\W*$")
@@ -46,13 +53,29 @@ def choose(question: Question, track: Track, period: Period | None, now: datetim
     if question.form == "how_long":
         return _how_long(question, track, now)
     held = holding(question, track, period, now)
-    return values_of([one for one in held if not _is_the_doer(question, one)])
+    return values_of([one for one in held if not _is_given(question, one)])
 
 
-def _is_the_doer(question: Question, held: Held) -> bool:
+def _is_given(question: Question, held: Held) -> bool:
     """ "Who does Tom report to?" is not answered by a stored fact whose value is Tom."""
     doer = _DOER.search(question.text)
-    return bool(doer and held.fact.relation and share_named(doer[1], held.value) == 1)
+    is_named = held.mentioned_in(question.text) == 1 and " or " not in question.text
+    is_doer = doer is not None and share_named(doer[1], held.value) == 1
+    return bool(held.fact.relation) and (is_named or is_doer)
+
+
+def is_set_for(question: Question, track: Track, now: datetime) -> Choice | None:
+    """In "Is the launch on 20 July?", the time is a value to check, not the time asked about."""
+    is_such = question.form == "yes_no" and question.period and _IS.match(question.text)
+    if not (is_such and are_times(track)):
+        return None
+    for held in _during(track, Period.instant(now))[-1:]:
+        said = held.quotes[0].episode.at if held.quotes else now
+        asked = find_phrases(question.original, said, "future")[-1:]
+        for one, own in product(asked, find_phrases(f"on {held.value}", said, "future")):
+            fits = one.period.overlaps(own.period.start, own.period.end)
+            return Choice(["yes" if fits else "no"], [held])
+    return None
 
 
 def values_of(held: list[Held]) -> Choice:
@@ -138,6 +161,8 @@ def _yes_or_no(question: Question, track: Track, period: Period | None, now: dat
         return Choice(["no" if is_denied else "yes"], matching)
     if named and question.is_about_end and period is None:
         return Choice(["yes"], named)
+    if not named and _WAS_CHANGED.search(question.text) and len(track) > 1:
+        return Choice(["yes"], track[-2:])
     if not named and question.is_open_yes_no and held:
         return Choice(["yes"], held)
     moment = period.bounds[1] if period else Period.instant(now).bounds[1]
@@ -152,8 +177,8 @@ def _is_of_asked_sort(question: Question, held: Held) -> bool:
     sort = _HAS_SORT.search(question.text)
     if sort is None:
         return False
-    name = re.escape(held.value)
-    told = rf"\b{sort[1]},? (?:called |named |is )?{name}|{name},? (?:is )?(?:the|my|our|an?) {sort[1]}"
+    noun, name = sort[1], re.escape(held.value)
+    told = rf"\b{noun},? (?:called |named |is )?{name}|{name},? (?:is )?(?:the|my|our|an?) {noun}"
     return any(re.search(told, quote.text) for quote in held.quotes)
 
 

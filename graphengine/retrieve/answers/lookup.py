@@ -30,6 +30,7 @@ from graphengine.retrieve.search.pool import Candidate
 from graphengine.retrieve.view import View
 
 _LONGEST_QUESTION, _PASSAGES = 400, 14
+_LONE_NAME, _NAME_START = re.compile(r"(?<=[a-z] )[A-Z][a-z]{3,}\b(?! [A-Z])"), 4
 _SURE_ENOUGH, _BEYOND_DOUBT = 0.75, 0.9
 
 
@@ -111,6 +112,19 @@ class Lookup:
         """Whether there is more on the topic than the reader can take in at once."""
         return self._can_read(question) and len(windows(self._excerpts(question, None))) > 1
 
+    def names_a_stranger(self, question: Question) -> bool:
+        """Whether it has a name that no episode has: a trip to Rome dates none to Tokyo."""
+        if not self._can_read(question):
+            return False
+        episodes = {one.episode.id: one.episode for one in self.passages(question)}.values()
+        said = " ".join(f"{one.speaker} {one.text}" for one in episodes).casefold()
+        known = [named.span for view in self._views for named in view.named_in(question.text)]
+        return any(
+            name[0][:_NAME_START].casefold() not in f"{said} {question.asker.casefold()}"
+            for name in _LONE_NAME.finditer(question.text)
+            if not any(start <= name.start() < end for start, end in known)
+        )
+
     def _can_read(self, question: Question) -> bool:
         return self._may_read and len(question.text) <= _LONGEST_QUESTION
 
@@ -136,6 +150,9 @@ class Lookup:
         # A description stands for a person or a thing. An amount means that it was none.
         if any(not re.search(r"[^\W\d]", held.value) for step in steps for held in step.track):
             return None
+        rest = f"{hop.before} {hop.after}"
+        if any(held.mentioned_in(rest) == 1 for step in steps for held in step.track):
+            return None
         for step in steps:
             for held in holding(hop.inner, step.track, step.period, self._views[0].now)[:3]:
                 within = step.period and shared_part(step.period, held.fact)
@@ -160,7 +177,7 @@ class Lookup:
             return in_graph._replace(track=told)
         proposals = mended(convincing(proposals), question)
         if is_turned_round(proposals, known):
-            known = []
+            known, in_graph = [], in_graph._replace(is_open=False)
         for proposal in sorted(proposals, key=lambda one: -one.confidence)[:3]:
             known = known or slot_track(self._view_of(proposal), proposal)
         proposals = [

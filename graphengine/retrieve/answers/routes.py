@@ -135,8 +135,7 @@ class _Walk:
             gives_object = bool(facts) and facts[0].subject_id == entity_id
             is_fit = self._may_answer(relation, gives_object)
             if facts and is_fit and self._is_spent(rest, relation, span):
-                is_open = not self._value_ids and (gives_object or relation.symmetric)
-                yield Route(facts, entity_id, period, via, is_open)
+                yield Route(facts, entity_id, period, via, is_open=not self._value_ids)
                 return
             wider = (min(span[0], used[0].start), max(span[1], used[-1].start + len(used[-1].text)))
             hops = [f for f in facts if (period or view.valid).overlaps(f.valid_at, f.invalid_at)]

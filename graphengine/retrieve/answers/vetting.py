@@ -18,13 +18,13 @@ def vetted(view: View, proposals: list[Proposal]) -> list[Proposal]:
 
 def is_turned_round(proposals: list[Proposal], known: Track) -> bool:
     """For "Does Ada work at Norde?", the graph may list Norde's staff and the reader Ada's jobs."""
-    best = max(proposals, key=lambda one: one.confidence, default=None)
-    if best is None or not known or any(held.mentioned_in(best.value) for held in known):
+    best = max((one.confidence for one in proposals), default=0.0)
+    sure = [one.value for one in proposals if one.confidence >= 0.9 * best]
+    if not known or any(held.mentioned_in(value) for held in known for value in sure):
         return False
     fact = known[0].fact
-    return (
-        share_named(best.value, fact.subject if known[0].value == fact.object else fact.object) == 1
-    )
+    holder = fact.subject if known[0].value == fact.object else fact.object
+    return any(share_named(value, holder) == 1 for value in sure)
 
 
 def is_anothers(view: View, proposal: Proposal, known: Track) -> bool:
