@@ -57,7 +57,7 @@ _EARLIER = _words(
 )
 _FIRST = _words(
     "original(?:ly)?|initial(?:ly)?|at first|(?:my|our|his|her|their|the|\\w+['’]s) first"
-    "(?![- ](?:quarter|aid|name|day))"
+    "(?!-| (?:quarter|aid|name|day))"
 )
 _RELATIVE = re.compile(
     r"(?:\b(?:right|just|immediately|directly|back|straight) )?\b(?P<word>before|prior to|"

@@ -35,6 +35,7 @@ def test_the_time_is_taken_out(asked, left, start):
         ("Do I still own a kayak?", "yes_no", "now"),
         ("Did I ever own a kayak?", "yes_no", "ever"),
         ("Have I been to Rome?", "yes_no", "ever"),
+        ("What is the first-response target?", "value", "now"),
         ("Is it Oslo or Bergen?", "value", "now"),
         ("Will you find out where Ines works?", "value", "now"),
         ("When did I move?", "when", "latest"),

@@ -84,7 +84,9 @@ class Lookup:
         unread = [
             episode
             for episode in (excerpt.episode for excerpt in excerpts)
-            if episode.role in ("user", "document") and (episode.space, episode.id) not in accounted
+            if episode.role in ("user", "document")
+            # The extractor takes too little from a long text to have accounted for it.
+            and ((episode.space, episode.id) not in accounted or len(episode.text) > LONG_TEXT)
         ]
         if not unread or (found and all(episode.kind == "fact" for episode in unread)):
             return found
@@ -172,9 +174,10 @@ class Lookup:
             proposals = surest(proposals + propose(renamed, asker, excerpts)[0])
         proposals = [one for view in self._views for one in vetted(view, proposals)]
         proposals = plausible(proposals, question)
-        is_open = not known and question.form == "value"
-        if is_open and period and (told := narrated(proposals, question.text, period)) is not None:
-            return in_graph._replace(track=told)
+        if question.form == "value" and period and not any(map(_is_from_elsewhere, known)):
+            told = narrated(proposals, question.text, period)
+            if told is not None:
+                return in_graph._replace(track=told)
         proposals = mended(convincing(proposals), question)
         if is_turned_round(proposals, known):
             known, in_graph = [], in_graph._replace(is_open=False)
@@ -197,6 +200,11 @@ class Lookup:
 
 def sureness(found: list[Found]) -> float:
     return max((held.confidence for one in found for held in one.track), default=0.0)
+
+
+def _is_from_elsewhere(held: Held) -> bool:
+    """Whether a stored value rests on more than long prose."""
+    return any(len(quote.episode.text) <= LONG_TEXT for quote in held.quotes)
 
 
 def _is_closed(track: Track, period: Period | None) -> bool:
