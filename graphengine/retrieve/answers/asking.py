@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cache
 
 from graphengine.language.protocols import Embedder
@@ -9,12 +10,14 @@ from graphengine.language.questions import Question, parse_question
 from graphengine.model.facts import Fact
 from graphengine.model.periods import Period, iso_at_precision
 from graphengine.model.rows import Rows
-from graphengine.retrieve.answers.choosing import NOTHING, Choice, choose, is_set_for, values_of
+from graphengine.retrieve.answers.choosing import NOTHING, Choice, values_of, which
 from graphengine.retrieve.answers.lookup import Found, Lookup, sureness
 from graphengine.retrieve.answers.relative import anchored_period, neighbour_in
 from graphengine.retrieve.answers.result import Answer
-from graphengine.retrieve.answers.tracks import Held
+from graphengine.retrieve.answers.tracks import Held, Track
 from graphengine.retrieve.answers.values import are_times, as_given
+from graphengine.retrieve.answers.when import how_long, when
+from graphengine.retrieve.answers.yes_no import yes_or_no
 from graphengine.retrieve.search import Passage
 from graphengine.retrieve.view import SELF_REFERENCE, View
 
@@ -41,7 +44,7 @@ def ask(
     if question.order and period is None:
         choice, found, period = _relative(lookup, question, view)
     elif question.form == "when":
-        choice, found = _when(lookup, question, period, view)
+        choice, found = _dating(lookup, question, period, view)
     else:
         found = lookup.find(question, period)
         choice = _choose_all(question, found, view)
@@ -67,6 +70,16 @@ def _with_name(question: Question, name: str) -> Question:
     return question._replace(text=named(question.text), anchor=named(question.anchor), asker=name)
 
 
+def _choose(question: Question, track: Track, period: Period | None, now: datetime) -> Choice:
+    if not track:
+        return NOTHING
+    if question.form == "when":
+        return when(question, track, period)
+    if question.form == "how_long":
+        return how_long(question, track, now)
+    return (yes_or_no if question.form == "yes_no" else which)(question, track, period, now)
+
+
 def _choose_all(question: Question, found: list[Found], view: View) -> Choice:
     choices = []
     for one in found:
@@ -74,9 +87,7 @@ def _choose_all(question: Question, found: list[Found], view: View) -> Choice:
         if question.form == "when" and are_times(one.track):
             scope = question.scope if question.scope in ("first", "previous") else "now"
             asked = question._replace(form="value", scope=scope)
-        choice = is_set_for(question, one.track, view.now) or choose(
-            asked._replace(is_open=one.is_open), one.track, one.period, view.now
-        )
+        choice = _choose(asked._replace(is_open=one.is_open), one.track, one.period, view.now)
         if one.is_denied and asked.form == "yes_no" and not asked.is_about_end:
             choice = Choice(["no"], [])
         if asked.form == "value":
@@ -90,13 +101,13 @@ def _choose_all(question: Question, found: list[Found], view: View) -> Choice:
     return Choice(values, [held for choice in choices for held in choice.held])
 
 
-def _when(
+def _dating(
     lookup: Lookup, question: Question, period: Period | None, view: View
 ) -> tuple[Choice, list[Found]]:
     @cache
     def by_sentence() -> Choice:
         event = lookup.event(question, period)
-        return choose(question._replace(text=""), [event] if event else [], None, view.now)
+        return _choose(question._replace(text=""), [event] if event else [], None, view.now)
 
     if lookup.names_a_stranger(question) and not lookup.in_graph(question, period)[0]:
         return NOTHING, []

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from graphengine.language.questions import ENDING, Question
@@ -11,6 +10,7 @@ from graphengine.model.facts import Fact
 from graphengine.model.ontology import Ontology, Relation
 from graphengine.model.periods import Period
 from graphengine.model.slots import Side
+from graphengine.retrieve.answers.wordings import wordings_of
 from graphengine.retrieve.view import SELF_REFERENCE, View
 from graphengine.stores.protocol import FactFilter
 
@@ -46,15 +46,6 @@ class Word(NamedTuple):
     text: str
     stem: str
     start: int
-
-
-class Wording(NamedTuple):
-    """One way to say a relation. `leader` is the side that comes just before its words."""
-
-    words: frozenset[str]
-    stems: frozenset[str]
-    leader: Side
-    is_noun: bool
 
 
 class Route(NamedTuple):
@@ -172,7 +163,7 @@ class _Walk:
         stems, spelled = {word.stem for word in left}, {word.text for word in self._words}
         fitting = [
             one
-            for one in _wordings(relation)
+            for one in wordings_of(relation)
             if one.stems <= stems and one.words & _TURNING <= spelled
         ]
         if not fitting:
@@ -232,7 +223,7 @@ class _Walk:
             return False
         if asked != "where" or relation.object_type in _TYPES["where"]:
             return True
-        is_located = any(one.words & _LOCATING for one in _wordings(relation))
+        is_located = any(one.words & _LOCATING for one in wordings_of(relation))
         return is_located and relation.object_type != "person"
 
     def _facts(self, entity_id: str, relation: Relation, side: Side | None) -> list[Fact]:
@@ -249,7 +240,10 @@ class _Walk:
 
     def _is_spent(self, rest: list[Word], relation: Relation, span: tuple[int, int]) -> bool:
         """Whether what is left of the question asks for nothing more."""
-        text, own = self._question.text, {stem for one in _wordings(relation) for stem in one.stems}
+        text, own = (
+            self._question.text,
+            {stem for one in wordings_of(relation) for stem in one.stems},
+        )
         kinds = _KINDS.get(relation.subject_type, frozenset()) | _KINDS.get(
             relation.object_type, frozenset()
         )
@@ -274,24 +268,3 @@ def shared_part(period: Period, fact: Fact) -> Period:
     start = max((time for time in (period.start, fact.valid_at) if time), default=None)
     end = min((time for time in (period.end, fact.invalid_at) if time), default=None)
     return Period(start=start, end=end, precision=period.precision)
-
-
-@lru_cache(maxsize=4096)
-def _wordings(relation: Relation) -> tuple[Wording, ...]:
-    phrasings = [
-        *(f"{{subject}} {name} {{object}}" for name in (relation.name, *relation.aliases)),
-        *(f"{{object}} {name} {{subject}}" for name in relation.inverses),
-        *relation.examples,
-    ]
-    wordings = []
-    for phrasing in phrasings:
-        parts = re.split(r"\{(subject|object)\}", phrasing.replace("_", " ").lower())
-        for leader, said in zip(parts[1::2], parts[2::2], strict=True):
-            words = re.findall(r"\w\w+", said)
-            if stems := frozenset(terms(" ".join(words))) - (STOP_TERMS - {"own"}):
-                is_noun = said.startswith("'s") or not re.search(
-                    r"(?:s|ed|of|to|for|by|at|in|on|with)$", words[-1]
-                )
-                side: Side = "subject" if leader == "subject" else "object"
-                wordings.append(Wording(frozenset(words), stems, side, is_noun))
-    return tuple(wordings)
