@@ -16,11 +16,11 @@ _BAR = 0.15
 # Dates tell more than the reader's confidence does, so that is raised to this power.
 _FLATTENED = 0.6
 # How surely a date belongs to a value, by where it stands, and the fit of a value with none.
-_IN_SENTENCE, _CARRIED, _UNDATED = 0.8, 0.5, 0.1
+_IN_SENTENCE, _CARRIED, _UNDATED = 0.8, 0.4, 0.1
 # The fit of an undated value that is said to hold now, to a period that ends now.
 _CURRENT = 0.5
 # The years in which a fit halves, and what is left of it after a rival starts or with no name.
-_FADE, _DISPLACED, _COMMON_NOUN = 4.0, 0.3, 0.4
+_FADE, _DISPLACED, _COMMON_NOUN = 4.0, 0.3, 0.2
 _NAME_WORD = r"(?:[A-Z] ?\.|(?:St|Dr|Co|Jr) ?\.|[A-ZÀ-ÞČŠŽ][\w'’-]*)"
 _LINK = r"(?:(?:of|for|in|the|de|del|da|di|du|la|von|van|der|af|zur|&) ){0,2}"
 _NAME = re.compile(rf"(?<![\w-]){_NAME_WORD}(?: {_LINK}{_NAME_WORD})*")
