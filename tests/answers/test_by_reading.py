@@ -59,6 +59,12 @@ def test_the_reader_can_point_to_a_slot_that_the_question_does_not_name(script):
     assert answer.facts == script.memory.facts("Ada")
 
 
+def test_a_step_on_the_way_is_not_the_answer(script):
+    script.memory.add("holds Ines leads Atlas\nholds Ines lives_in Oslo", at="2021-01-01")
+    script.tell("kudos to [Ines|+], who lives for Atlas", "2023-01-01")
+    assert script.ask("Where does the person who leads Atlas live?") == ["Oslo"]
+
+
 def test_what_was_retracted_does_not_come_back_by_reading(script):
     script.tell("holds Ada lives_in [Oslo|=]", "2021-01-01")
     script.memory.retract(script.memory.facts()[0].id)

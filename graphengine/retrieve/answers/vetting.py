@@ -1,5 +1,6 @@
 """Hold the reader's proposals to what the store knows of them: retractions and later versions."""
 
+from graphengine.model.facts import Fact
 from graphengine.model.periods import Period
 from graphengine.retrieve.answers.proposals import Proposal
 from graphengine.retrieve.answers.tracks import Quote, Track, share_named
@@ -25,6 +26,14 @@ def is_turned_round(proposals: list[Proposal], known: Track) -> bool:
     fact = known[0].fact
     holder = fact.subject if known[0].value == fact.object else fact.object
     return any(share_named(value, holder) == 1 for value in sure)
+
+
+def is_on_the_way(proposal: Proposal, via: tuple[Fact, ...], known: Track) -> bool:
+    """Asked for the manager of Atlas's lead, the reader may stop at the lead."""
+    if any(held.mentioned_in(proposal.value) == 1 for held in known):
+        return False
+    names = (name for fact in via for name in (fact.subject, fact.object))
+    return any(share_named(proposal.value, name) == 1 for name in names)
 
 
 def is_anothers(view: View, proposal: Proposal, known: Track) -> bool:
