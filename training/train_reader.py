@@ -10,7 +10,7 @@ from pathlib import Path
 import torch
 from batches import Batch, grouped, losses, masked, packed
 from labelled import Story, read_stories
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch.utils.data import DataLoader, Dataset
 
 from examples import one_pass
@@ -18,7 +18,7 @@ from graphengine.language.hub import model_folder
 from graphengine.language.reader.network import BASE_FILES, BASE_MODEL, WEIGHTS, Network
 from graphengine.language.reader.reading import load_tokenizer
 
-STORIES_AT_ONCE, BATCH_TOKENS = 400, 8000
+STORIES_AT_ONCE = 400
 WARM_UP_STEPS = 60
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
@@ -26,12 +26,12 @@ DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 class Portions(Dataset[list[Batch]]):
     """The passes, in portions that other processes turn into batches while this one trains."""
 
-    def __init__(self, stories: list[Story], passes: int, seed: int) -> None:
+    def __init__(self, stories: list[Story], passes: int, tokens: int, seed: int) -> None:
         rng, count = random.Random(seed), max(len(stories) // STORIES_AT_ONCE, 1)
         shuffles = [rng.sample(stories, len(stories)) for _ in range(passes)]
         self.portions = [shuffle[first::count] for shuffle in shuffles for first in range(count)]
         self.tokenizer = load_tokenizer(model_folder(BASE_MODEL, BASE_FILES))
-        self.seed = seed
+        self.tokens, self.seed = tokens, seed
 
     def __len__(self) -> int:
         return len(self.portions)
@@ -39,7 +39,7 @@ class Portions(Dataset[list[Batch]]):
     def __getitem__(self, index: int) -> list[Batch]:
         rng = random.Random(f"{self.seed} {index}")
         examples = one_pass(self.tokenizer, self.portions[index], rng)
-        return [packed(group) for group in grouped(examples, BATCH_TOKENS, rng)]
+        return [packed(group) for group in grouped(examples, self.tokens, rng)]
 
 
 @torch.no_grad()
@@ -61,6 +61,9 @@ def parse() -> argparse.Namespace:
     flag("--passes", type=int, default=10)
     flag("--rate", type=float, default=8e-4, help="the highest learning rate; it falls to zero")
     flag("--mask", type=float, default=0.08, help="the share of tokens to hide")
+    flag("--no-dropout", action="store_true", help="almost twice as fast on a CPU")
+    flag("--tokens", type=int, default=6000, help="the size of a batch")
+    flag("--start-from", type=Path, metavar="WEIGHTS", help="train these weights further")
     flag("--hold-out", type=int, default=0, metavar="N", help="report the loss on N unseen stories")
     flag("--workers", type=int, default=3, help="processes that prepare batches")
     flag("--out", type=Path, default=WEIGHTS)
@@ -77,14 +80,16 @@ def main() -> None:
     torch.multiprocessing.set_sharing_strategy("file_system")
     stories = [story for path in args.stories for story in read_stories(path)[0]]
     random.Random(0).shuffle(stories)
-    unseen = Portions(stories[: args.hold_out], 1, 0)[0] if args.hold_out else []
-    portions = Portions(stories[args.hold_out :], args.passes, args.seed)
+    unseen = Portions(stories[: args.hold_out], 1, args.tokens, 0)[0] if args.hold_out else []
+    portions = Portions(stories[args.hold_out :], args.passes, args.tokens, args.seed)
     network = Network(model_folder(BASE_MODEL, BASE_FILES), DEVICE == "cuda").to(DEVICE)
+    if args.start_from:
+        network.load_state_dict(load_file(args.start_from), strict=False)
     parameters = list(network.trained().values())
     optimiser = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     step, began = 0, time.monotonic()
     for done, batches in enumerate(DataLoader(portions, None, num_workers=args.workers)):
-        network.train()
+        network.train(not args.no_dropout)
         for batch in batches:
             step += 1
             rate = args.rate * (1 - done / len(portions)) * min(1, step / WARM_UP_STEPS)
@@ -94,6 +99,7 @@ def main() -> None:
             torch.nn.utils.clip_grad_norm_(parameters, 2.0)
             optimiser.step()
             optimiser.zero_grad()
+        print(f"{done + 1} of {len(portions)} portions", end="\r", flush=True)
         passes, rest = divmod((done + 1) * args.passes, len(portions))
         if not rest:
             report = mean_losses(network, unseen or batches)
