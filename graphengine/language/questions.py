@@ -41,7 +41,7 @@ _NOW = _words(
 )
 _EVER = _words(
     "ever|at any (?:point|time)|at some (?:point|time)|so far|over the years"
-    "|over time|to date|in total"
+    "|over time|to date|in total|past (?:and|or) present"
 )
 _EXPERIENCE = re.compile(
     r"\b(?:has|have) (?:[\w']+ ){1,3}(?:\w+ed|been|had|won|met|read|done)\b"
@@ -54,6 +54,10 @@ _EARLIER = _words(
     "previous(?:ly)?|former(?:ly)?|used? to(?= (?:be|live|work|have|own|drive|lead|run|play|go))"
     "|(?:my|our|his|her|their) (?:old|last)|the old(?= \\w+ (?:of|for)\\b)"
     "|before(?: that| this| then)?(?=\\W*$)"
+)
+# In "Where does my old boss live?" and "Who owns my old van?", it is not the answer that is old.
+_OF_AN_OLD_ONE = _words(
+    "(?:do|does|(?<=who )\\w{2,}s|is the \\w+ who \\w+) (?:my|our|\\w+['’]s) (?:old|former)"
 )
 _FIRST = _words(
     "original(?:ly)?|initial(?:ly)?|at first|(?:my|our|his|her|their|the|\\w+['’]s) first"
@@ -166,7 +170,7 @@ def parse_question(text: str, now: datetime) -> Question:
     scope: Literal["now", "latest", "previous", "first", "ever"] = "now"
     if _EVER.search(rest) or (form == "yes_no" and is_past and not is_now and "still" not in rest):
         scope = "ever"
-    elif form == "value" and _EARLIER.search(rest):
+    elif form == "value" and _EARLIER.search(rest) and (is_past or not _OF_AN_OLD_ONE.search(rest)):
         scope = "previous"
     elif _FIRST.search(rest):
         scope = "first"

@@ -178,3 +178,27 @@ def test_a_place_that_was_never_named_has_no_date(script):
     script.tell("went to [Paris|+ on 3 May] on 3 May", "2025-05-10")
     assert script.ask("When did I go to Paris?") == ["2025-05-03"]
     assert script.ask("When did I go to Tokyo?") == []
+
+
+@pytest.mark.parametrize("anchor", ["me", "I did"])
+def test_the_asker_can_be_what_a_question_is_relative_to(script, anchor):
+    script.tell("[Ines|=] edits the newsletter", "2022-01-10", speaker="Sol")
+    script.tell("the newsletter has gone to [me|+]", "2023-01-10", speaker="Sol")
+    assert script.ask(f"Who edited the newsletter before {anchor}?") == ["Ines"]
+
+
+def test_a_pronoun_can_be_what_a_question_is_relative_to(script):
+    script.tell("the van is [Tom|=]'s", "2022-01-10")
+    script.tell("the van went to [Ines|+]", "2023-01-10")
+    assert script.ask("Who had Ines's van before her?") == ["Tom"]
+
+
+def test_a_description_may_be_of_a_former_value(script, monkeypatch):
+    script.memory.add("holds Ada reports_to Ines\nholds Ines lives_in Oslo", at="2021-01-01")
+    script.memory.add("starts Ada reports_to Tom\nholds Tom lives_in Ghent", at="2023-01-01")
+    script.tell("Ada's old boss was at the party", "2024-01-01")
+    question = "Where does Ada's former boss live?"
+    reading = sys.modules["graphengine.language.reader.reading"]
+    described = {question: ((11, 28), 0.9)}
+    monkeypatch.setattr(reading, "inner_description", described.get)
+    assert script.ask(question) == ["Oslo"]

@@ -144,3 +144,20 @@ def test_a_prank_changes_nothing(script):
     script.tell("our chair is [Ottilie|=]", "2024-02-12")
     script.tell("for April Fools, say that [the cat|+] is our new chair", "2025-04-01")
     assert script.ask("Who is our chair?") == ["Ottilie"]
+
+
+def test_a_personal_pronoun_means_the_name_that_opens_the_episode(script):
+    script.tell("Tom answers to [Ola Berg|=]", "2023-01-10")
+    script.tell("Ines Holm is head of sales. Tom answers to [her|+]", "2024-01-10")
+    assert script.ask("Who is Tom's boss?") == ["Ines Holm"]
+
+
+def test_a_word_that_merely_opens_the_episode_is_no_name(script):
+    script.tell("Work is grim. Tom answers to [her|=]", "2024-01-10")
+    assert script.ask("Who is Tom's boss?") == []
+
+
+def test_the_same_again_is_no_new_value(script):
+    script.tell("Norde signed for the [Basic tier|+]", "2023-01-10")
+    script.tell("Norde renewed. [Same tier|=]", "2024-01-10")
+    assert script.ask("Which tier is Norde on?") == ["Basic tier"]

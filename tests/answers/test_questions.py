@@ -30,6 +30,10 @@ def test_the_time_is_taken_out(asked, left, start):
     [
         ("Where do I work?", "value", "now"),
         ("Where did I use to work?", "value", "previous"),
+        ("What is my old address?", "value", "previous"),
+        ("Who owns my old van?", "value", "now"),
+        ("Where does my former boss live?", "value", "now"),
+        ("Who are my managers, past and present?", "value", "ever"),
         ("What was my first car?", "value", "first"),
         ("Which cities have I lived in?", "value", "ever"),
         ("Do I still own a kayak?", "yes_no", "now"),

@@ -24,6 +24,8 @@ from graphengine.retrieve.view import SELF_REFERENCE, View
 _MOST_QUOTES = 3
 # If a track this sure has no date, none is to be guessed from a sentence.
 _RULES_OUT = 0.5
+# "When is the audit?" asks for a date that may have moved, of which a sentence gives one version.
+_IS_SET_FOR = re.compile(r"(?i)when(?: is| are|['’]s)\b")
 
 
 def ask(
@@ -113,6 +115,10 @@ def _dating(
         return NOTHING, []
     # Among many like events, the reader takes one for another; the best sentence does not.
     if lookup.is_crowded(question):
+        if _IS_SET_FOR.match(question.text):
+            found = lookup.find(question, period)
+            if sureness(found) >= _RULES_OUT and all(are_times(one.track) for one in found):
+                return _choose_all(question, found, view), found
         found = lookup.in_graph(question, period)[0]
         if not _choose_all(question, found, view).values and (choice := by_sentence()).values:
             return choice, []

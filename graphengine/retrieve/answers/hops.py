@@ -9,6 +9,7 @@ from graphengine.language.questions import Question
 _LIKELY, _SURE = 0.5, 0.8
 _OWNER = re.compile(r"(?:\w+['’]s|\b[Mm]y|\b[Oo]ur) $")
 _DESCRIBING = re.compile(r"(?i)['’]s\b|\b(?:of|that|who|which|where|my|our|at|for|behind)\b")
+_FORMER = re.compile(r"(?i)(my|our|[\w ]+['’]s)(?: (?:old|former|previous)\b|(?= ex\b))")
 _OWNED = re.compile(r"['’]s \w+(?= \w|['’]s)")
 
 
@@ -48,4 +49,6 @@ def find_hop(question: Question) -> Hop | None:
         return None
     start -= 4 if text[:start].lower().endswith("the ") else 0
     inner = Question(text[start:end], "value", question.period, "now", original=text[start:end])
+    if former := _FORMER.match(inner.text):
+        inner = inner._replace(text=former[1] + inner.text[former.end() :], scope="previous")
     return Hop(inner, text[:start], text[end:], confidence >= _SURE)

@@ -8,8 +8,13 @@ from graphengine.language.terms import terms
 from graphengine.language.times import TimePhrase, find_phrases
 from graphengine.retrieve.answers.proposals import Proposal
 from graphengine.retrieve.answers.sentences import sentence_around
+from graphengine.retrieve.answers.tracks import share_named
 
 _PRONOUN = re.compile(r"(?i)it|them|they|he|she|him|her|one|this|that|there|here")
+_PERSONAL = re.compile(r"(?i)s?he|him|her")
+_OPENING_NAME = re.compile(
+    r"(?!The |My |Our )([A-Z]\w+(?: [A-Z]\w+){0,2})(?:['’]s)? (?:is|has|was|now|\w+ed|\w+s)\b"
+)
 _OLD_ONE = re.compile(
     r"(?i)(?:my|our|the|his|her|their)? ?(?:old|previous|original|usual)\b.*"
     r"|re-?(?:subscribed|joined|newed|instated|enrolled|hired|sumed|started|activated)"
@@ -38,16 +43,18 @@ def mended(proposals: list[Proposal], question: Question) -> list[Proposal]:
     for _, together in groupby(proposals, key=lambda one: one.quote.episode):
         group: list[Proposal] = []
         for one in together:
-            if named := _named(_as_denial(_as_ending(one, question), question), done):
+            if named := _named(_as_denial(_as_ending(one, question), question), done, question):
                 group.append(_following(_begun(_as_news(named, done)), group))
                 group += _speaker_taking_over(named) if question.form != "when" else []
         done += _redated(group, done) or _without_echoes(_without_mistakes(group, done))
     return done
 
 
-def _named(proposal: Proposal, earlier: list[Proposal]) -> Proposal | None:
+def _named(proposal: Proposal, earlier: list[Proposal], question: Question) -> Proposal | None:
     """ "Back on my old plan" is the last value that no longer holds. A bare pronoun is none."""
     is_pronoun = proposal.sign not in "0c" and _PRONOUN.fullmatch(proposal.value)
+    if is_pronoun and (person := _antecedent(proposal, earlier, question)):
+        return proposal._replace(value=person)
     if (is_pronoun and proposal.sign == "+") or (
         proposal.sign in "=+" and _OLD_ONE.fullmatch(proposal.value)
     ):
@@ -56,6 +63,18 @@ def _named(proposal: Proposal, earlier: list[Proposal]) -> Proposal | None:
         if former := [one for one in held if has_ended or not one.is_same_value(held[-1])]:
             return proposal._replace(value=former[-1].value)
     return None if is_pronoun else proposal
+
+
+def _antecedent(proposal: Proposal, earlier: list[Proposal], question: Question) -> str | None:
+    """In "Ines Holm heads sales. Tom reports to her", the name that opens the episode."""
+    quote = proposal.quote
+    opening = _OPENING_NAME.match(quote.episode.text, 0, quote.start)
+    if not (opening and _PERSONAL.fullmatch(proposal.value)) or proposal.is_in_long_text:
+        return None
+    name = opening[1]
+    # Any word opens a sentence with a capital, so one alone must be known as a value.
+    is_name = " " in name or any(share_named(name, one.value) for one in earlier)
+    return name if is_name and not share_named(name, question.text) else None
 
 
 def _has_successor(proposals: list[Proposal]) -> bool:

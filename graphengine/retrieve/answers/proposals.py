@@ -15,6 +15,7 @@ _SELF = re.compile(r"(?i)i|me|my|mine|myself|i['’]?m|i['’](?:ve|ll)")
 _NEGATION = re.compile(r"(?i)\b(?:no|not|never|none|without|don['’]?t|\w+n['’]t)\b")
 # The chance of coexisting that is enough when values are given as a list.
 _IF_LISTED, _LIST_JOINTS = 0.15, (" and ", ", and ", " & ", " n ")
+_REMINDERS, _REMINDER_CHARS, _WORTH_RECALLING = 2, 250, 0.3
 
 
 class Proposal(NamedTuple):
@@ -59,15 +60,25 @@ def propose(
     proposals: list[Proposal] = []
     coexists, best = 0.0, 0.0
     for window in windows(excerpts):
-        marking = reading.mark(question, asker, [excerpt.turn for excerpt in window])
+        shown = _reminders(proposals, excerpts) + window
+        marking = reading.mark(question, asker, [excerpt.turn for excerpt in shown])
         for mark in marking.marks:
-            excerpt = window[mark.turn]
+            excerpt = shown[mark.turn]
             # The assistant's and tools' words are their own record, never facts about the user.
-            if excerpt.turn.role in ("user", "document"):
+            if excerpt.turn.role in ("user", "document") and excerpt in window:
                 proposals.append(_proposal(mark, excerpt))
                 if mark.confidence > best:
                     coexists, best = marking.coexists, mark.confidence
     return proposals, coexists > (_IF_LISTED if _has_list(proposals) else 0.5)
+
+
+def _reminders(proposals: list[Proposal], excerpts: list[Excerpt]) -> list[Excerpt]:
+    """What gave the surest values so far is shown again, to say who "my brother" or "it" is."""
+    sure = [one for one in proposals if one.confidence >= _WORTH_RECALLING]
+    ranked = sorted(sure, key=lambda one: -one.confidence)
+    short = [one.quote.episode for one in ranked if len(one.quote.episode.text) <= _REMINDER_CHARS]
+    chosen = list(dict.fromkeys((episode.space, episode.id) for episode in short))[:_REMINDERS]
+    return [one for one in excerpts if (one.episode.space, one.episode.id) in chosen]
 
 
 def surest(proposals: list[Proposal]) -> list[Proposal]:

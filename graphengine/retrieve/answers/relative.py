@@ -11,12 +11,14 @@ from graphengine.retrieve.answers.tracks import Held, Track
 
 _STATE = re.compile(r"(?i)\b(?:was|were|lived|worked|had|owned|led|ran|time|years|\w+ing)\b")
 _MENTIONED = re.compile(r"(?i)\w+ (?:asked|mentioned|talked|told you|wrote|complained)\b")
+_ASKER = re.compile(r"(?i)me|i(?: did| was| took (?:it )?over)?")
+_SOMEONE_NAMED = re.compile(r"(?i)him|her|s?he (?:did|was|took (?:it )?over)")
 _PASSIVE = re.compile(r"(?i)\b(?:was|were) \w+(?:ed|orn)\b")
 
 
 def neighbour_in(question: Question, track: Track) -> Choice | None:
     """The value before or after the anchor, if the anchor is a value of the same track."""
-    anchors = named_in(question.anchor, track)
+    anchors = named_in(_with_pronoun_named(question), track)
     if not anchors or question.order == "while" or question.form != "value":
         return None
     others = [held for held in track if held.value != anchors[0].value]
@@ -25,6 +27,13 @@ def neighbour_in(question: Question, track: Track) -> Choice | None:
         return values_of([held for held in others if held.period.bounds[0] > start][:1])
     earlier = [held for held in others if held.period.bounds[0] < start]
     return values_of(sorted(earlier, key=lambda held: held.period.bounds[1])[-1:])
+
+
+def _with_pronoun_named(question: Question) -> str:
+    """In "Who ran it before me?" the anchor is the asker, and in "before her" someone named."""
+    if _ASKER.fullmatch(question.anchor):
+        return question.asker
+    return question.text if _SOMEONE_NAMED.fullmatch(question.anchor) else question.anchor
 
 
 def anchored_period(lookup: Lookup, question: Question, now: datetime) -> Period | None:

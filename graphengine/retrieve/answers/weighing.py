@@ -10,6 +10,7 @@ from graphengine.retrieve.answers.tracks import share_named
 _WOULD = re.compile(r"(?i)\b(?:i|we)(?:['’]d| would) (?!been|had|like you|\w+ed\b)")
 _JOKE = re.compile(r"(?i)\b(?:april fool|(?<!not )(?<!no )(?:joking|kidding)|jk\b|i wish[.!])")
 _PRANK = re.compile(r"(?i)\b(?:april fool|as a (?:joke|prank))")
+_SAME = re.compile(r"(?:[Tt]he )?[Ss]ame\b(?! [A-Z])")
 _CLAUSE = re.compile(r"(?:I|We|i|we) \w+")
 # The confidence that the best proposal needs, and that any needs.
 _SURE, _FAINT = 0.25, 0.15
@@ -74,6 +75,7 @@ def _is_no_value(proposal: Proposal, question: Question) -> bool:
     text = quote.episode.text
     is_given = question.form == "value" and share_named(proposal.value, question.text) == 1
     is_unchanged = quote.text.islower() and "current " in text[max(quote.start - 8, 0) : quote.end]
+    is_unchanged = is_unchanged or bool(_SAME.match(quote.text))
     sentence = sentence_around(quote)
     is_unreal = proposal.sign in "=+" and (
         _WOULD.search(text, sentence.start, quote.start)
