@@ -90,22 +90,23 @@ def main() -> None:
     step, began = 0, time.monotonic()
     for done, batches in enumerate(DataLoader(portions, None, num_workers=args.workers)):
         network.train(not args.no_dropout)
-        for batch in batches:
+        for index, batch in enumerate(batches):
             step += 1
-            rate = args.rate * (1 - done / len(portions)) * min(1, step / WARM_UP_STEPS)
+            left = 1 - (done + index / len(batches)) / len(portions)
+            rate = args.rate * left * min(1, step / WARM_UP_STEPS)
             optimiser.param_groups[0]["lr"] = rate
             parts = losses(network, masked(batch.to(DEVICE), args.mask))
             (torch.stack(list(parts.values())).sum() / 40).backward()
             torch.nn.utils.clip_grad_norm_(parameters, 2.0)
             optimiser.step()
             optimiser.zero_grad()
-        print(f"{done + 1} of {len(portions)} portions", end="\r", flush=True)
+            print(f"step {step}, {1 - left:.0%} done", end="\r", flush=True)
+        weights = {name: part.detach().half().cpu() for name, part in network.trained().items()}
+        save_file(weights, args.out)
         passes, rest = divmod((done + 1) * args.passes, len(portions))
         if not rest:
             report = mean_losses(network, unseen or batches)
             print(f"pass {passes}, step {step}, {time.monotonic() - began:.0f} s: {report}")
-            weights = {name: part.detach().half().cpu() for name, part in network.trained().items()}
-            save_file(weights, args.out)
 
 
 if __name__ == "__main__":
