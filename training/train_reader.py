@@ -54,6 +54,13 @@ def mean_losses(network: Network, batches: Iterable[Batch]) -> str:
     return " ".join(f"{name} {total / count:.3f}" for name, total in totals.items())
 
 
+def save(network: Network, first: dict[str, torch.Tensor], share: float, path: Path) -> None:
+    """Stopping part of the way from the `first` weights keeps more of what they knew."""
+    trained = network.trained()
+    blended = {name: part.lerp(trained[name].detach(), share) for name, part in first.items()}
+    save_file({name: part.half().cpu() for name, part in blended.items()}, path)
+
+
 def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     flag = parser.add_argument
@@ -64,6 +71,7 @@ def parse() -> argparse.Namespace:
     flag("--no-dropout", action="store_true", help="almost twice as fast on a CPU")
     flag("--tokens", type=int, default=6000, help="the size of a batch")
     flag("--start-from", type=Path, metavar="WEIGHTS", help="train these weights further")
+    flag("--blend", type=float, default=1.0, help="the share of the change in weights to keep")
     flag("--hold-out", type=int, default=0, metavar="N", help="report the loss on N unseen stories")
     flag("--workers", type=int, default=3, help="processes that prepare batches")
     flag("--out", type=Path, default=WEIGHTS)
@@ -85,6 +93,7 @@ def main() -> None:
     network = Network(model_folder(BASE_MODEL, BASE_FILES), DEVICE == "cuda").to(DEVICE)
     if args.start_from:
         network.load_state_dict(load_file(args.start_from), strict=False)
+    first = {name: part.detach().clone() for name, part in network.trained().items()}
     parameters = list(network.trained().values())
     optimiser = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     step, began = 0, time.monotonic()
@@ -101,8 +110,7 @@ def main() -> None:
             optimiser.step()
             optimiser.zero_grad()
             print(f"step {step}, {1 - left:.0%} done", end="\r", flush=True)
-        weights = {name: part.detach().half().cpu() for name, part in network.trained().items()}
-        save_file(weights, args.out)
+        save(network, first, args.blend, args.out)
         passes, rest = divmod((done + 1) * args.passes, len(portions))
         if not rest:
             report = mean_losses(network, unseen or batches)

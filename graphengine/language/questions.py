@@ -45,6 +45,7 @@ _EVER = _words(
 )
 _EXPERIENCE = re.compile(
     r"\b(?:has|have) (?:[\w']+ ){1,3}(?:\w+ed|been|had|won|met|read|done)\b"
+    r"|\b(?:has|have) (?:had|been(?! \w+(?:ing|ed)\b))\b|\beveryone who has \w+ed\b"
     r"|^[Hh]a(?:s|ve) (?:[\w']+ ){1,3}(?:been to|visited|tried|seen|won|met|read)\b"
 )
 _PAST = _words("was|were|did|had|used|didn't|wasn't")

@@ -17,7 +17,7 @@ MARK = re.compile(r"\[([^|\]]+)\|(.)(?: ([^\]]+))?\]")
 
 class Script:
     def __init__(self, memory):
-        self.memory, self.coexists, self._marks = memory, 0.0, []
+        self.memory, self.coexists, self.confidence, self._marks = memory, 0.0, 0.9, []
 
     def tell(self, marked, at, **arguments):
         text = MARK.sub(r"\1", marked)
@@ -37,7 +37,7 @@ class Script:
                 if found := re.search(f"{re.escape(lead_in)}({re.escape(value)})", turn.text):
                     when = re.search(re.escape(phrase), turn.text) if phrase else None
                     dating = [(when.span(), 1.0)] if when else []
-                    marks.append(Mark(index, found.span(1), 0.9, {sign: 1.0}, dating))
+                    marks.append(Mark(index, found.span(1), self.confidence, {sign: 1.0}, dating))
         return Marking(marks, self.coexists)
 
 

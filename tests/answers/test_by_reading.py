@@ -65,6 +65,12 @@ def test_a_step_on_the_way_is_not_the_answer(script):
     assert script.ask("Where does the person who leads Atlas live?") == ["Oslo"]
 
 
+def test_a_bare_statement_on_another_matter_changes_nothing(script):
+    script.memory.add("holds Tom leads Atlas", at="2021-01-01")
+    script.tell("starts Tom reports_to [Kari|+]", "2023-01-01")
+    assert script.ask("Who leads Atlas?") == ["Tom"]
+
+
 def test_what_was_retracted_does_not_come_back_by_reading(script):
     script.tell("holds Ada lives_in [Oslo|=]", "2021-01-01")
     script.memory.retract(script.memory.facts()[0].id)
@@ -91,6 +97,9 @@ def test_reading_obeys_known_at(script):
     [
         "If I had the money I'd move to [Rome|+ tomorrow] tomorrow",
         "Moved to [Mars|+]. April fools!",
+        "There's a rumour that I moved to [Rome|+]. As if.",
+        "Ola proposed that we all go to [Rome|+]; the motion was defeated.",
+        "No, that is out of date.\n> You live in [Rome|=], don't you",
     ],
 )
 def test_what_is_not_so_changes_nothing(script, unreal):

@@ -33,3 +33,12 @@ def test_a_later_window_is_reminded_of_the_value_so_far(crowded, monkeypatch):
     monkeypatch.setattr(sys.modules[READING], "mark", mark)
     assert crowded.ask("Where does my brother live?") == ["Porto"]
     assert [texts[0] for texts in shown] == ["my brother Ola rents in Ghent"] * 2
+
+
+@pytest.mark.parametrize(("others", "expected"), [(2, ["Ghent"]), (10, [])])
+def test_a_faint_mark_counts_only_among_few_episodes(script, others, expected):
+    script.confidence = 0.27
+    script.tell("my brother rents in [Ghent|=]", "2024-01-10")
+    for day in range(1, others + 1):
+        script.tell(f"rang my brother, call {day}", f"2024-02-{day:02}")
+    assert script.ask("Where does my brother live?") == expected

@@ -161,3 +161,10 @@ def test_the_same_again_is_no_new_value(script):
     script.tell("Norde signed for the [Basic tier|+]", "2023-01-10")
     script.tell("Norde renewed. [Same tier|=]", "2024-01-10")
     assert script.ask("Which tier is Norde on?") == ["Basic tier"]
+
+
+def test_going_back_to_a_sort_of_place_is_going_back_to_the_one_named(script):
+    script.tell("I work at [Oakfield Brewery|=]", "2022-01-10")
+    script.tell("started at [Norde|+]", "2023-01-10")
+    script.tell("hated it, so I am back at the [brewery|+]", "2024-01-10")
+    assert script.ask("Where do I work?") == ["Oakfield Brewery"]

@@ -31,6 +31,8 @@ def test_the_time_is_taken_out(asked, left, start):
         ("Where do I work?", "value", "now"),
         ("Where did I use to work?", "value", "previous"),
         ("What is my old address?", "value", "previous"),
+        ("Who has been treasurer?", "value", "ever"),
+        ("Who has been running the shop?", "value", "now"),
         ("Who owns my old van?", "value", "now"),
         ("Where does my former boss live?", "value", "now"),
         ("Who are my managers, past and present?", "value", "ever"),

@@ -92,3 +92,28 @@ def test_reading_does_not_undo_what_the_graph_knows(memory, first, second, quest
     space.add(first, at="2025-01-05")
     space.add(second, at="2025-03-05")
     assert space.ask(question, now=NOW).values == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Who is the lead of Project Wren?", ["Tom"]),
+        ("Who is the manager of the lead of Project Wren?", ["Kari"]),
+        ("Who does Ola report to?", []),
+    ],
+)
+def test_like_statements_about_the_same_people_are_kept_apart(memory, question, expected):
+    space = memory.in_space(question)
+    space.add("Ines leads Project Wren.", at="2023-01-10")
+    space.add("Ines reports to Ola.", at="2023-02-10")
+    space.add("Ola is married to Runa.", at="2023-03-10")
+    space.add("Tom reports to Ola.", at="2023-04-10")
+    space.add("Tom took over Project Wren from Ines.", at="2024-02-01")
+    space.add("Tom now reports to Kari.", at="2024-03-01")
+    assert space.ask(question, now=NOW).values == expected
+
+
+def test_a_living_is_not_where_one_lives(memory):
+    space = memory.in_space("living")
+    space.add("I live in Ghent and work as a locksmith.", at="2024-01-10")
+    assert space.ask("What do I do for a living?", now=NOW).values == ["locksmith"]

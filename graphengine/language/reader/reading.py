@@ -27,7 +27,9 @@ _MOST_TOKENS = 510
 # Callers set their own, higher bars; this only keeps noise out.
 _FAINTEST = 0.04
 _WORD = re.compile(r"[$€£#]?\w+(?:[-.,:/&+@]\w+|['’](?!s\b)\w+)*[%+#]*|\S")
-_EDGE_WORDS = re.compile(r"(?i)the|an?|and|or|of|to|in|at|for|from|with|is|['’]?s|[^\w$€£#%+)]+")
+_EDGE_WORDS = re.compile(
+    r"(?i)the|an?|and|or|of|to|in|at|for|from|with|is|['’]?s|(?-i:atm|rn|btw|lol)|[^\w$€£#%+)]+"
+)
 _ONLY_ROW = torch.tensor([0])
 _lock = threading.Lock()
 

@@ -22,7 +22,13 @@ from graphengine.retrieve.answers.read_tracks import read_track
 from graphengine.retrieve.answers.renames import under_other_name
 from graphengine.retrieve.answers.routes import find_routes, shared_part
 from graphengine.retrieve.answers.tracks import Held, Track
-from graphengine.retrieve.answers.vetting import is_anothers, is_on_the_way, is_turned_round, vetted
+from graphengine.retrieve.answers.vetting import (
+    is_anothers,
+    is_on_the_way,
+    is_other_matter,
+    is_turned_round,
+    vetted,
+)
 from graphengine.retrieve.answers.weighing import convincing, one_per_breath, plausible
 from graphengine.retrieve.answers.windows import LONG_TEXT, Excerpt, excerpts_of, windows
 from graphengine.retrieve.search import SearchOptions, find_passages
@@ -174,12 +180,17 @@ class Lookup:
             proposals = surest(proposals + propose(renamed, asker, excerpts)[0])
         proposals = [one for view in self._views for one in vetted(view, proposals)]
         proposals = plausible(proposals, question)
-        proposals = [one for one in proposals if not is_on_the_way(one, in_graph.via, known)]
+        proposals = [
+            one
+            for one in proposals
+            if not is_on_the_way(one, in_graph.via, known)
+            and not is_other_matter(self._view_of(one), one, known)
+        ]
         if question.form == "value" and period and not any(map(_is_from_elsewhere, known)):
             told = narrated(proposals, question.text, period)
             if told is not None:
                 return in_graph._replace(track=told)
-        proposals = mended(convincing(proposals), question)
+        proposals = mended(convincing(proposals, len(excerpts)), question)
         if is_turned_round(proposals, known):
             known, in_graph = [], in_graph._replace(is_open=False)
         for proposal in sorted(proposals, key=lambda one: -one.confidence)[:3]:

@@ -19,6 +19,7 @@ _OLD_ONE = re.compile(
     r"(?i)(?:my|our|the|his|her|their)? ?(?:old|previous|original|usual)\b.*"
     r"|re-?(?:subscribed|joined|newed|instated|enrolled|hired|sumed|started|activated)"
 )
+_BACK_AT_THE = re.compile(r"(?i)\b(?:back|returned) (?:at|to|in|with) the $")
 _TAKEN_OVER = re.compile(r"(?i)(?:(?:i|i['’]m|i['’]ve|just|have) )*t(?:ook|aking|aken)\b.* from $")
 _NEW_DATE = re.compile(
     r"(?i)\b(?:postponed|rescheduled|delayed|slipped|new date|(?:brought|moved) (?:forward|up)|"
@@ -62,7 +63,16 @@ def _named(proposal: Proposal, earlier: list[Proposal], question: Question) -> P
         has_ended = bool(earlier) and earlier[-1].sign in "-0" and not _has_successor(earlier)
         if former := [one for one in held if has_ended or not one.is_same_value(held[-1])]:
             return proposal._replace(value=former[-1].value)
-    return None if is_pronoun else proposal
+    return None if is_pronoun else _by_its_name(proposal, earlier)
+
+
+def _by_its_name(proposal: Proposal, earlier: list[Proposal]) -> Proposal:
+    """ "Back at the brewery" is back at Oakfield Brewery."""
+    quote = proposal.quote
+    if proposal.sign != "+" or not _BACK_AT_THE.search(quote.episode.text, 0, quote.start):
+        return proposal
+    names = [one.value for one in earlier if one.value.endswith(f" {proposal.value.title()}")]
+    return proposal._replace(value=names[-1]) if names else proposal
 
 
 def _antecedent(proposal: Proposal, earlier: list[Proposal], question: Question) -> str | None:

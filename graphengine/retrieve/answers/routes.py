@@ -72,7 +72,7 @@ def find_routes(
         for stem in terms(match[0])
     ]
     # "What does my uncle do?" asks for his work, though "do" is no word of any relation.
-    if re.search(r"(?i)\b(?:do|does|did)\b.* do\W*$", text):
+    if re.search(r"(?i)\b(?:do|does|did)\b.* do(?: for a living)?\W*$", text):
         return []
     names = [(named.entity_id, named.span) for named in view.named_in(text)]
     names.sort(key=lambda name: name[1][0] - name[1][1])

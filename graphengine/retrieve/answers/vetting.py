@@ -7,7 +7,7 @@ from graphengine.retrieve.answers.tracks import Quote, Track, share_named
 from graphengine.retrieve.view import View
 from graphengine.stores.protocol import ClaimFilter, EpisodeFilter, FactFilter
 
-_MOST_ROWS = 50
+_MOST_ROWS, _BARE_STATEMENT_WORDS = 50, 8
 
 
 def vetted(view: View, proposals: list[Proposal]) -> list[Proposal]:
@@ -50,6 +50,23 @@ def is_anothers(view: View, proposal: Proposal, known: Track) -> bool:
     return any(
         other.subject_id in value_ids and share_named(proposal.value, other.object) == 1
         for other in view.space.facts(where, limit=_MOST_ROWS)
+    )
+
+
+def is_other_matter(view: View, proposal: Proposal, known: Track) -> bool:
+    """That Tom reports to Kari, and nothing more, does not change who leads Atlas."""
+    episode, fact = proposal.quote.episode, known[0].fact if known else None
+    if fact is None or not fact.relation or len(episode.text.split()) > _BARE_STATEMENT_WORDS:
+        return False
+    holder = fact.subject if known[0].value == fact.object else fact.object
+    if holder == episode.speaker or share_named(holder, episode.text):
+        return False
+    evidence = EpisodeFilter(ids=[episode.id], known_at=view.known_at)
+    told = view.space.facts(FactFilter(evidence=evidence, known_at=view.known_at), limit=_MOST_ROWS)
+    relations = [view.rules.ontology[other.relation] for other in told]
+    return bool(told) and all(
+        one.name != fact.relation and one.subject_type == one.object_type == "person"
+        for one in relations
     )
 
 
