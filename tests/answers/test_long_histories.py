@@ -42,3 +42,15 @@ def test_a_faint_mark_counts_only_among_few_episodes(script, others, expected):
     for day in range(1, others + 1):
         script.tell(f"rang my brother, call {day}", f"2024-02-{day:02}")
     assert script.ask("Where does my brother live?") == expected
+
+
+def test_no_window_is_read_twice_for_a_date_that_nothing_gives(crowded, monkeypatch):
+    shown = []
+
+    def mark(question, asker, turns):
+        shown.append(tuple(turns))
+        return crowded.mark(question, asker, turns)
+
+    monkeypatch.setattr(sys.modules[READING], "mark", mark)
+    assert crowded.ask("When is the regatta?") == []
+    assert len(shown) == len(set(shown)) == 2

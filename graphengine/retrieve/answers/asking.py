@@ -111,18 +111,22 @@ def _dating(
         event = lookup.event(question, period)
         return _choose(question._replace(text=""), [event] if event else [], None, view.now)
 
+    @cache
+    def by_reading() -> list[Found]:
+        return lookup.find(question, period)
+
     if lookup.names_a_stranger(question) and not lookup.in_graph(question, period)[0]:
         return NOTHING, []
     # Among many like events, the reader takes one for another; the best sentence does not.
     if lookup.is_crowded(question):
         if _IS_SET_FOR.match(question.text):
-            found = lookup.find(question, period)
+            found = by_reading()
             if sureness(found) >= _RULES_OUT and all(are_times(one.track) for one in found):
                 return _choose_all(question, found, view), found
         found = lookup.in_graph(question, period)[0]
         if not _choose_all(question, found, view).values and (choice := by_sentence()).values:
             return choice, []
-    found = lookup.find(question, period)
+    found = by_reading()
     choice = _choose_all(question, found, view)
     if choice.values or sureness(found) >= _RULES_OUT or any(one.is_denied for one in found):
         return choice, found

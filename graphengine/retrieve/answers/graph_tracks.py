@@ -1,6 +1,7 @@
 """A route's facts as a track, with the words behind each."""
 
 from graphengine.model.claims import Claim
+from graphengine.model.episodes import Episode
 from graphengine.model.facts import Fact
 from graphengine.model.ontology import Relation
 from graphengine.model.periods import Period
@@ -65,11 +66,16 @@ def _as_end(claim: Claim, fact: Fact) -> Claim:
     return claim.model_copy(update={"kind": "ends", "start": None, "end": end, "corrects": False})
 
 
+def told_in(view: View, episode: Episode, relations: list[str] | None = None) -> FactFilter:
+    """The facts that rest on the episode."""
+    evidence = EpisodeFilter(ids=[episode.id], known_at=view.known_at)
+    return FactFilter(evidence=evidence, relations=relations, known_at=view.known_at)
+
+
 def slot_track(view: View, proposal: Proposal) -> Track:
     """If the graph has the proposal's value from the same episode, the history of that slot."""
     episode = proposal.quote.episode
-    where = EpisodeFilter(ids=[episode.id], known_at=view.known_at)
-    facts = view.space.facts(FactFilter(evidence=where, known_at=view.known_at), limit=_FACTS_SEEN)
+    facts = view.space.facts(told_in(view, episode), limit=_FACTS_SEEN)
     sides = [
         (fact, asks_object)
         for fact in facts

@@ -2,10 +2,11 @@
 
 from graphengine.model.facts import Fact
 from graphengine.model.periods import Period
+from graphengine.retrieve.answers.graph_tracks import told_in
 from graphengine.retrieve.answers.proposals import Proposal
 from graphengine.retrieve.answers.tracks import Quote, Track, share_named
 from graphengine.retrieve.view import View
-from graphengine.stores.protocol import ClaimFilter, EpisodeFilter, FactFilter
+from graphengine.stores.protocol import ClaimFilter, EpisodeFilter
 
 _MOST_ROWS, _BARE_STATEMENT_WORDS = 50, 8
 
@@ -23,14 +24,12 @@ def is_turned_round(proposals: list[Proposal], known: Track) -> bool:
     sure = [one.value for one in proposals if one.confidence >= 0.9 * best]
     if not known or any(held.mentioned_in(value) for held in known for value in sure):
         return False
-    fact = known[0].fact
-    holder = fact.subject if known[0].value == fact.object else fact.object
-    return any(share_named(value, holder) == 1 for value in sure)
+    return any(share_named(value, _holder(known)) == 1 for value in sure)
 
 
 def is_on_the_way(proposal: Proposal, via: tuple[Fact, ...], known: Track) -> bool:
     """Asked for the manager of Atlas's lead, the reader may stop at the lead."""
-    if any(held.mentioned_in(proposal.value) == 1 for held in known):
+    if _is_known(proposal, known):
         return False
     names = (name for fact in via for name in (fact.subject, fact.object))
     return any(share_named(proposal.value, name) == 1 for name in names)
@@ -38,13 +37,12 @@ def is_on_the_way(proposal: Proposal, via: tuple[Fact, ...], known: Track) -> bo
 
 def is_anothers(view: View, proposal: Proposal, known: Track) -> bool:
     """Whether the graph has this episode give the value to someone else, in the same relation."""
-    if not known or any(held.mentioned_in(proposal.value) == 1 for held in known):
+    if not known or _is_known(proposal, known):
         return False
     fact = known[0].fact
     if known[0].value != fact.object or not fact.relation:
         return False
-    episode = EpisodeFilter(ids=[proposal.quote.episode.id], known_at=view.known_at)
-    where = FactFilter(evidence=episode, relations=[fact.relation], known_at=view.known_at)
+    where = told_in(view, proposal.quote.episode, [fact.relation])
     # Only a holder that is itself one of the values is surely someone else: my manager's manager.
     value_ids = {held.fact.object_id for held in known}
     return any(
@@ -55,19 +53,27 @@ def is_anothers(view: View, proposal: Proposal, known: Track) -> bool:
 
 def is_other_matter(view: View, proposal: Proposal, known: Track) -> bool:
     """That Tom reports to Kari, and nothing more, does not change who leads Atlas."""
-    episode, fact = proposal.quote.episode, known[0].fact if known else None
-    if fact is None or not fact.relation or len(episode.text.split()) > _BARE_STATEMENT_WORDS:
+    episode, asked = proposal.quote.episode, known[0].fact.relation if known else ""
+    if not asked or len(episode.text.split()) > _BARE_STATEMENT_WORDS:
         return False
-    holder = fact.subject if known[0].value == fact.object else fact.object
+    holder = _holder(known)
     if holder == episode.speaker or share_named(holder, episode.text):
         return False
-    evidence = EpisodeFilter(ids=[episode.id], known_at=view.known_at)
-    told = view.space.facts(FactFilter(evidence=evidence, known_at=view.known_at), limit=_MOST_ROWS)
+    told = view.space.facts(told_in(view, episode), limit=_MOST_ROWS)
     relations = [view.rules.ontology[other.relation] for other in told]
     return bool(told) and all(
-        one.name != fact.relation and one.subject_type == one.object_type == "person"
-        for one in relations
+        one.name != asked and one.subject_type == one.object_type == "person" for one in relations
     )
+
+
+def _is_known(proposal: Proposal, known: Track) -> bool:
+    return any(held.mentioned_in(proposal.value) == 1 for held in known)
+
+
+def _holder(known: Track) -> str:
+    """Whose values they are: the other side of the track's facts."""
+    fact = known[0].fact
+    return fact.subject if known[0].value == fact.object else fact.object
 
 
 def _unretracted(view: View, proposals: list[Proposal]) -> list[Proposal]:
